@@ -1,0 +1,40 @@
+/*
+ * Everything that differs between PostgreSQL 15 and 18.  Include it in place
+ * of postgres.h.
+ */
+#ifndef IDGEN_COMPAT_H
+#define IDGEN_COMPAT_H
+
+#include "postgres.h"
+
+#if PG_VERSION_NUM < 150000
+#error "idgen needs PostgreSQL 15 or later"
+#endif
+
+/* idgen hides its symbols on every version; 15 does not mark the ones the server looks up. */
+#if PG_VERSION_NUM < 160000
+#undef PGDLLEXPORT
+#define PGDLLEXPORT __attribute__((visibility("default")))
+#endif
+
+#include "fmgr.h"
+
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
+/* Opens the definition of a function that SQL can call. */
+#define IDGEN_FUNCTION(name)                                                                       \
+	extern PGDLLEXPORT Datum name(PG_FUNCTION_ARGS);                                               \
+	PG_FUNCTION_INFO_V1(name);                                                                     \
+	Datum name(PG_FUNCTION_ARGS)
+
+/* Before 16 there are no soft errors: every input error is raised. */
+#if PG_VERSION_NUM < 160000
+#define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
+#define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
+#endif
+
+#define HAVE_NAMED_DSM_SEGMENTS (PG_VERSION_NUM >= 170000)
+
+#endif

@@ -1,0 +1,2 @@
+\echo Use "CREATE EXTENSION idgen" to load this file. \quit
+
