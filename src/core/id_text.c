@@ -1,0 +1,176 @@
+/*
+ * Both directions handle eight digits at a time in one 64-bit word, the first
+ * digit in the lowest byte.
+ */
+#include "core/id_text.h"
+
+#include "core/id_decimal.h"
+
+#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+static inline uint64_t
+little_endian(uint64_t word)
+{
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	return __builtin_bswap64(word);
+#else
+	return word;
+#endif
+}
+
+static inline bool
+is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline bool
+read_eight_digits(const char *text, uint32_t *value)
+{
+	uint64_t word;
+
+	memcpy(&word, text, sizeof(word));
+	word = little_endian(word) ^ EVERY_BYTE('0');
+	if (((word + EVERY_BYTE(6)) | word) & EVERY_BYTE(0xf0))
+		return false;
+
+	word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+	word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
+	*value = (uint32_t) (word * 10000 + (word >> 32));
+	return true;
+}
+
+static inline void
+write_eight_digits(uint32_t value, char *text)
+{
+	/* 10486 / 2^20 and 103 / 2^10 divide by 100 and by 10, exactly over a lane's range. */
+	uint64_t fours = value / 10000 | (uint64_t) (value % 10000) << 32;
+	uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+	uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+	uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+	uint64_t word = little_endian((tens | (twos - tens * 10) << 8) | EVERY_BYTE('0'));
+
+	memcpy(text, &word, sizeof(word));
+}
+
+/* Whether the text starts like 2026-01-31, 1/31/2026 or 31.1.2026. */
+static bool
+starts_like_date(const char *text, const char *end)
+{
+	for (int part = 0;; part++)
+	{
+		const char *start = text;
+
+		while (text < end && is_digit(*text))
+			text++;
+		if (text == start || text - start > (part == 1 ? 2 : 4))
+			return false;
+		if (part == 2)
+			return true;
+		if (text == end || (*text != '-' && *text != '/' && *text != '.'))
+			return false;
+		text++;
+	}
+}
+
+/* Whether the text is digits with a decimal mark, group marks or an exponent. */
+static bool
+looks_like_float(const char *text, const char *end)
+{
+	bool has_digit = false;
+	bool has_mark = false;
+
+	for (; text < end; text++)
+	{
+		if (is_digit(*text))
+			has_digit = true;
+		else if (*text == '.' || *text == ',')
+			has_mark = true;
+		else
+			break;
+	}
+	if (!has_digit || text == end)
+		return has_digit && has_mark;
+
+	if (*text != 'e' && *text != 'E')
+		return false;
+	if (++text < end && (*text == '+' || *text == '-'))
+		text++;
+
+	const char *exponent = text;
+
+	while (text < end && is_digit(*text))
+		text++;
+	return text == end && text > exponent;
+}
+
+static IdParseStatus
+classify_syntax_error(const char *text, const char *end)
+{
+	if (starts_like_date(text, end))
+		return ID_PARSE_DATE;
+	return looks_like_float(text, end) ? ID_PARSE_FLOAT : ID_PARSE_SYNTAX;
+}
+
+IdParseStatus
+id_parse(const char *text, size_t length, Id *id)
+{
+	const char *end = text + length;
+	bool negative = false;
+
+	while (text < end && id_text_is_space(*text))
+		text++;
+	while (end > text && id_text_is_space(end[-1]))
+		end--;
+	if (text < end && (*text == '-' || *text == '+'))
+		negative = *text++ == '-';
+	if (text == end)
+		return ID_PARSE_SYNTAX;
+
+	const char *at = text;
+
+	while (at < end && *at == '0')
+		at++;
+
+	/* With too many digits the sum wraps, but by then only the syntax matters. */
+	bool too_long = end - at > ID_TEXT_DIGITS;
+	IdBits magnitude = 0;
+	uint32_t eight;
+
+	for (; end - at >= 8 && read_eight_digits(at, &eight); at += 8)
+		magnitude = magnitude * 100000000 + eight;
+	for (; at < end && is_digit(*at); at++)
+		magnitude = magnitude * 10 + (unsigned) (*at - '0');
+
+	if (at < end)
+		return classify_syntax_error(text, end);
+	if (too_long)
+		return ID_PARSE_OUT_OF_RANGE;
+	*id = negative ? -(Id) magnitude : (Id) magnitude;
+	return ID_PARSE_OK;
+}
+
+size_t
+id_format(Id id, char *out)
+{
+	/* 40 digits, then zeros: the NUL, and room for a copy of fixed size. */
+	char padded[2 * ID_TEXT_SIZE] = {0};
+	IdLimbs limbs = id_to_limbs(id);
+	size_t start = 0;
+
+	write_eight_digits((uint32_t) limbs.top, padded);
+	write_eight_digits((uint32_t) (limbs.middle / 100000000), padded + 8);
+	write_eight_digits((uint32_t) (limbs.middle % 100000000), padded + 16);
+	write_eight_digits((uint32_t) (limbs.bottom / 100000000), padded + 24);
+	write_eight_digits((uint32_t) (limbs.bottom % 100000000), padded + 32);
+
+	while (start < 32 && memcmp(padded + start, "00000000", 8) == 0)
+		start += 8;
+	while (start < 39 && padded[start] == '0')
+		start++;
+	if (id < 0)
+		padded[--start] = '-';
+
+	memcpy(out, padded + start, ID_TEXT_SIZE);
+	return 40 - start;
+}

@@ -1,0 +1,35 @@
+/* An id as decimal text. */
+#ifndef IDGEN_CORE_ID_TEXT_H
+#define IDGEN_CORE_ID_TEXT_H
+
+#include "core/id.h"
+
+#define ID_TEXT_DIGITS 38
+#define ID_TEXT_SIZE (ID_TEXT_DIGITS + 2) /* with a sign and a NUL */
+
+typedef enum IdParseStatus
+{
+	ID_PARSE_OK,
+	ID_PARSE_OUT_OF_RANGE,
+	ID_PARSE_SYNTAX,
+	ID_PARSE_FLOAT, /* a syntax error that looks like a float or a spreadsheet's number */
+	ID_PARSE_DATE   /* a syntax error that looks like a date */
+} IdParseStatus;
+
+/* White space as the server's number and array parsers see it. */
+static inline bool
+id_text_is_space(char c)
+{
+	return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/*
+ * Parses exactly `length` bytes: digits, with an optional sign and surrounding
+ * white space.  Sets *id only on ID_PARSE_OK.
+ */
+extern IdParseStatus id_parse(const char *text, size_t length, Id *id);
+
+/* Writes the id and a NUL to `out`, which has ID_TEXT_SIZE bytes.  Returns the text's length. */
+extern size_t id_format(Id id, char *out);
+
+#endif
