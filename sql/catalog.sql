@@ -1,0 +1,19 @@
+-- Properties of everything the extension installs.
+CREATE TEMP VIEW members AS
+SELECT classid, objid FROM pg_depend
+WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'idgen');
+SELECT count(*) > 50 AS found FROM members;
+
+-- Objects without a comment. Array and row types come with their owner.
+SELECT pg_describe_object(classid, objid, 0) FROM members
+WHERE NOT EXISTS (SELECT FROM pg_description WHERE (classoid, objoid) = (classid, objid))
+	AND NOT EXISTS (SELECT FROM pg_type WHERE (tableoid, oid) = (classid, objid)
+		AND (typcategory = 'A' OR typrelid <> 0));
+
+-- Operators that a restore, with its empty search_path, would not find.
+SELECT oid::regoperator FROM pg_operator JOIN members ON (tableoid, oid) = (classid, objid)
+WHERE oprnamespace <> 'pg_catalog'::regnamespace;
+
+-- Invalid operator classes.
+SELECT opcname FROM pg_opclass JOIN members ON (tableoid, oid) = (classid, objid)
+WHERE NOT amvalidate(oid);
