@@ -1,0 +1,45 @@
+/*
+ * The rules of the shared clock, which follows the wall clock forwards but
+ * not backwards.
+ *
+ *     63                       20 19              0
+ *     | unix ms (44)             | creep tick (20) |
+ *
+ * The whole state is this one word, so a compare-and-swap advances it, and a
+ * process that stops halfway holds nobody up.
+ *
+ * While the wall clock is behind, the clock creeps on by one ms per creep
+ * tick, which is 16 ms of monotonic time.  The word remembers the tick at which
+ * its ms was reached.  Ticks wrap after 4.6 hours; a clock left unread for that
+ * long only creeps less.
+ */
+#ifndef IDGEN_CORE_CLOCK_H
+#define IDGEN_CORE_CLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint64_t ClockWord;
+
+#define CLOCK_TICK_BITS 20
+#define CLOCK_MS_PER_CREEP_TICK 16
+
+/* The year 2527.  Linux cannot set its clock beyond 2262. */
+#define CLOCK_MS_MAX ((INT64_C(1) << (64 - CLOCK_TICK_BITS)) - 1)
+
+/* Further back than this, the wall clock was wrong before, and the clock returns to it. */
+#define CLOCK_MAX_LEAD_MS (INT64_C(24) * 60 * 60 * 1000)
+
+static inline int64_t
+clock_word_ms(ClockWord word)
+{
+	return (int64_t) (word >> CLOCK_TICK_BITS);
+}
+
+/*
+ * The word that follows `word` at these times, which must have been read
+ * after it.  Its ms is at least 1, and falls only in a correction.
+ */
+extern ClockWord clock_advance(ClockWord word, int64_t wall_ms, int64_t monotonic_ms);
+
+#endif
