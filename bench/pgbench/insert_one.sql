@@ -1,0 +1,1 @@
+INSERT INTO idgen_bench (payload) VALUES (:client_id);

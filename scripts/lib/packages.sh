@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Installing Debian packages that are missing.
+
+say() {
+	printf '==> %s\n' "$*" >&2
+}
+
+die() {
+	printf 'error: %s\n' "$*" >&2
+	exit 1
+}
+
+need_packages() {
+	local package missing=() sudo=()
+	command -v dpkg-query >/dev/null || return 0
+	for package; do
+		[[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+			missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+
+	say "Installing missing packages: ${missing[*]}"
+	if ((EUID != 0)); then
+		command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+		sudo=(sudo)
+	fi
+	"${sudo[@]}" apt-get update -qq >&2
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >/dev/null
+}
+
+# need_postgres_and [PACKAGE...]: also what building idgen and running a server take. Keeps to the
+# version of PostgreSQL that the machine already has, if any.
+need_postgres_and() {
+	local version server=(postgresql postgresql-server-dev-all)
+	if version=$(major_version /usr/bin/pg_config 2>/dev/null); then
+		server=("postgresql-$version" "postgresql-server-dev-$version")
+	fi
+	need_packages gcc libc6-dev make "${server[@]}" "$@"
+}
+
+major_version() {
+	[[ $("$1" --version) =~ [0-9]+ ]] && echo "${BASH_REMATCH[0]}"
+}
+
+# need_conda PREFIX PACKAGE...: makes PREFIX from conda-forge, unless it is there.
+need_conda() {
+	local prefix=$1
+	shift
+	[[ -d $prefix/conda-meta ]] && return
+	command -v micromamba >/dev/null || die "micromamba is needed to install $* from conda-forge"
+	say "Installing from conda-forge: $*"
+	micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null
+}
