@@ -52,3 +52,15 @@ need_conda() {
 	say "Installing from conda-forge: $*"
 	micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null
 }
+
+# need_npm FOLDER PROJECT: installs what PROJECT's package-lock.json lists, unless FOLDER has it,
+# and lets node find it.
+need_npm() {
+	export NODE_PATH=$1/node_modules
+	[[ -d $NODE_PATH ]] && cmp -s "$1/package-lock.json" "$2/package-lock.json" && return
+	command -v npm >/dev/null || need_packages npm
+	say "Installing from npm what ${2##*/}/package.json lists"
+	mkdir -p "$1"
+	cp "$2"/package{,-lock}.json "$1"
+	npm ci --prefix "$1" --ignore-scripts --loglevel=error >/dev/null
+}

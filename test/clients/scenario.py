@@ -1,0 +1,23 @@
+"""The steps that IdgenTest::Drivers expects of every Python driver."""
+
+
+def report(step, rows):
+    for key, *rest in rows:
+        assert not isinstance(key, float)
+        print(step, int(key), *rest, sep="|")
+
+
+def run(insert, page_after, find, find_any):
+    """Returns the ids that were looked up. Ids go back to the driver just as it gave them."""
+    report("insert", [(insert(item), item) for item in ("tea", "milk", "bread")])
+
+    ids = []
+    page = page_after(None)
+    while page:
+        report("page", page)
+        ids += [key for key, item in page if item != "filler"]
+        page = page_after(page[-1][0])
+
+    report("find", [(key, find(key)) for key in ids])
+    report("any", find_any(ids))
+    return ids

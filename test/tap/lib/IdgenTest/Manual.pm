@@ -1,0 +1,55 @@
+# The examples of the manual, by section, for tests that run them on servers of their own.
+package IdgenTest::Manual;
+
+use strict;
+use warnings;
+
+use Carp;
+use Exporter 'import';
+use PostgreSQL::Test::Utils;
+use Test::More;
+
+our @EXPORT_OK = qw(examples examples_are_from);
+
+sub _blocks
+{
+	my ($page, $heading) = @_;
+	my ($section) =
+	  slurp_file("$ENV{IDGEN_SOURCE}/$page") =~ /^\#\#+ \Q$heading\E\n(.*?)(?=^\#\#+ |\z)/ms
+	  or croak "$page has no section $heading";
+
+	return $section =~ /^```\w+\n(.*?)^```$/msg;
+}
+
+# examples(PAGE, HEADING, COUNT): the section's fenced blocks. Dies unless there are COUNT of
+# them, so that an example cannot be added and left untested.
+sub examples
+{
+	my ($page, $heading, $count) = @_;
+	my @blocks = _blocks($page, $heading);
+
+	croak "$page, $heading: expected $count examples, found " . @blocks if @blocks != $count;
+	return @blocks;
+}
+
+# examples_are_from(PAGE, HEADING, PROGRAM): tests that the lines of each of the section's blocks
+# stand in that order in a program of test/clients.
+sub examples_are_from
+{
+	my ($page, $heading, $program) = @_;
+	my $source = slurp_file("$ENV{IDGEN_SOURCE}/test/clients/$program");
+	my @blocks = _blocks($page, $heading) or croak "$page, $heading: no example";
+	my @missing;
+
+	for my $block (@blocks)
+	{
+		pos($source) = 0;
+		for my $line ($block =~ /^\s*(\S.*)$/mg)
+		{
+			push @missing, $line unless $source =~ /^\s*\Q$line\E$/mgc;
+		}
+	}
+	return is(join("\n", @missing), '', "$page, $heading: the examples are from $program");
+}
+
+1;
