@@ -97,7 +97,8 @@ use_postgres() {
 INVOKED_IN=$PWD
 
 run_make() {
-	make -s -C "$BUILD" -f "$SOURCE/Makefile" PG_CONFIG="$BINDIR/pg_config" with_llvm=no "$@"
+	make -s -C "$BUILD" -f "$SOURCE/Makefile" VPATH="$SOURCE" \
+		PG_CONFIG="$BINDIR/pg_config" with_llvm=no "$@"
 }
 
 # install_idgen [COMPILER_FLAG...]
