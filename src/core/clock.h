@@ -36,6 +36,15 @@ clock_word_ms(ClockWord word)
 	return (int64_t) (word >> CLOCK_TICK_BITS);
 }
 
+/* How long the clock takes to gain `ms`, when it leads the wall clock by `lead_ms`. */
+static inline int64_t
+clock_time_to_gain(int64_t ms, int64_t lead_ms)
+{
+	int64_t by_creeping = ms * CLOCK_MS_PER_CREEP_TICK;
+
+	return by_creeping < ms + lead_ms ? by_creeping : ms + lead_ms;
+}
+
 /*
  * The word that follows `word` at these times, which must have been read
  * after it.  Its ms is at least 1, and falls only in a correction.

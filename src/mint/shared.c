@@ -39,6 +39,7 @@ initialize(void *memory)
 	pg_atomic_init_u64(&state->last_heavy_minting, 0);
 	pg_atomic_init_u64(&state->next_worker_launch, 0);
 	pg_atomic_init_u32(&state->worker_pid, 0);
+	pg_atomic_init_u32(&state->snowflake_segment, 0);
 }
 
 static void

@@ -21,6 +21,8 @@ typedef struct SharedState
 	pg_atomic_uint64 last_heavy_minting;
 	pg_atomic_uint64 next_worker_launch;
 	pg_atomic_uint32 worker_pid;
+
+	pg_atomic_uint32 snowflake_segment; /* a dsm_handle, once a Snowflake was minted */
 } SharedState;
 
 /* NULL until shared_attach(). */

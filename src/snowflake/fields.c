@@ -1,0 +1,69 @@
+/* Taking a Snowflake id apart and putting one together. */
+#include "compat.h"
+
+#include "core/snowflake.h"
+#include "id/datum.h"
+#include "id/unix_time.h"
+#include "snowflake/settings.h"
+
+/* The epoch is an optional last argument. */
+static int64
+epoch_argument(FunctionCallInfo fcinfo, int position)
+{
+	if (PG_NARGS() > position)
+		return epoch_ms_from_timestamp(PG_GETARG_TIMESTAMPTZ(position));
+	return database_epoch_ms(fcinfo->flinfo->fn_oid);
+}
+
+static int64
+id_argument(FunctionCallInfo fcinfo)
+{
+	return checked_field("Snowflake id", PG_GETARG_INT64(0), PG_INT64_MAX);
+}
+
+IDGEN_FUNCTION(idgen_snowflake_timestamp)
+{
+	int64 ms = snowflake_ms(id_argument(fcinfo));
+
+	PG_RETURN_TIMESTAMPTZ(unix_ms_to_timestamp(epoch_argument(fcinfo, 1) + ms));
+}
+
+IDGEN_FUNCTION(idgen_snowflake_worker)
+{
+	PG_RETURN_INT32(snowflake_worker(id_argument(fcinfo)));
+}
+
+IDGEN_FUNCTION(idgen_snowflake_sequence)
+{
+	PG_RETURN_INT32(snowflake_sequence(id_argument(fcinfo)));
+}
+
+/* Outside the epoch's 69 years the bound is the nearer end, so that any range can be asked for. */
+IDGEN_FUNCTION(idgen_snowflake_lower_bound)
+{
+	TimestampTz time = PG_GETARG_TIMESTAMPTZ(0);
+	int64 epoch_ms = epoch_argument(fcinfo, 1);
+
+	if (time <= unix_ms_to_timestamp(epoch_ms))
+		PG_RETURN_INT64(0);
+
+	int64 ms_rounded_up = unix_ms_floor(time - 1) + 1 - epoch_ms;
+
+	if (TIMESTAMP_IS_NOEND(time) || ms_rounded_up > SNOWFLAKE_MS_MAX)
+		PG_RETURN_INT64(PG_INT64_MAX);
+	PG_RETURN_INT64(snowflake_from_fields(ms_rounded_up, 0, 0));
+}
+
+IDGEN_FUNCTION(idgen_make_snowflake)
+{
+	TimestampTz time = PG_GETARG_TIMESTAMPTZ(0);
+	int worker = (int) checked_field("worker id", PG_GETARG_INT32(1), SNOWFLAKE_WORKER_MAX);
+	int sequence = (int) checked_field("sequence", PG_GETARG_INT32(2), SNOWFLAKE_SEQUENCE_MAX);
+	int64 ms = TIMESTAMP_NOT_FINITE(time) ? -1 : unix_ms_floor(time) - epoch_argument(fcinfo, 3);
+
+	if (ms < 0 || ms > SNOWFLAKE_MS_MAX)
+		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+				errmsg("timestamp out of range for a Snowflake id"),
+				errdetail("It must lie in the 2^41 ms, about 69 years, from the epoch on."));
+	PG_RETURN_INT64(snowflake_from_fields(ms, worker, sequence));
+}

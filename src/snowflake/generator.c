@@ -1,0 +1,154 @@
+/*
+ * gen_snowflake().  An id takes a clock read and a compare-and-swap; about once
+ * a second, a backend also looks at the stored lease or extends it.
+ */
+#include "compat.h"
+
+#include "access/xact.h"
+#include "miscadmin.h"
+
+#include "id/unix_time.h"
+#include "mint/backend_clock.h"
+#include "mint/shared_clock.h"
+#include "snowflake/counters.h"
+#include "snowflake/state.h"
+
+/* After a restart the rest of the lease must be waited out, so it is below the longest wait. */
+#define LEASE_MS 1000
+#define LONGEST_WAIT_MS 2000
+
+/* What this backend may mint without another look at the stored state. */
+static struct
+{
+	uint64 state_version;
+	int64 last_ms;
+	int64 epoch_ms;
+	int worker;
+	pg_atomic_uint64 *counter;
+} permit;
+
+static inline bool
+permit_covers(int64 ms)
+{
+	return permit.state_version == state_version && ms <= permit.last_ms && ms >= permit.epoch_ms;
+}
+
+static void
+check_can_mint(const SnowflakeState *state, int64 ms)
+{
+	if (state->worker == NO_WORKER || state->copied)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("this database has no Snowflake worker id"),
+				state->copied
+					? errdetail("Worker id %d belongs to the database it was copied from.",
+								state->worker)
+					: 0,
+				errhint("In one database of the fleet, run snowflake_create_registry() once and "
+						"snowflake_claim('name of this node'). Then pass the result to "
+						"snowflake_set_worker() here."));
+	if (ms < state->epoch_ms)
+		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+				errmsg("the clock is before the Snowflake epoch"),
+				errdetail("The epoch is %s.",
+						  timestamptz_to_str(unix_ms_to_timestamp(state->epoch_ms))));
+	if (ms - state->epoch_ms > SNOWFLAKE_MS_MAX)
+		ereport(ERROR, errcode(ERRCODE_SEQUENCE_GENERATOR_LIMIT_EXCEEDED),
+				errmsg("Snowflake ids are used up, 69 years after their epoch"),
+				errdetail("The epoch is %s.",
+						  timestamptz_to_str(unix_ms_to_timestamp(state->epoch_ms))));
+}
+
+static void
+spend_up_to(pg_atomic_uint64 *counter, int64 ms)
+{
+	SnowflakeCounter spent = snowflake_counter_spent(ms);
+	SnowflakeCounter seen = pg_atomic_read_u64(counter);
+
+	while (seen < spent && !pg_atomic_compare_exchange_u64(counter, &seen, spent))
+		continue;
+}
+
+static void
+renew_permit(Oid function)
+{
+	Counters *counters = counters_attach();
+	SnowflakeState state = state_lock(function, STATE_RENEW_LOCK);
+	int64 ms = backend_clock_refresh();
+
+	check_can_mint(&state, ms);
+
+	pg_atomic_uint64 *counter = &counters->of_worker[state.worker];
+
+	if (state.lease_run != counters->run)
+		spend_up_to(counter, state.lease_ms);
+	if (state.lease_ms < ms)
+	{
+		state.lease_ms = ms + LEASE_MS;
+		state.lease_run = counters->run;
+		state_store_lease(&state);
+	}
+
+	permit.state_version = state_version;
+	permit.last_ms = Min(state.lease_ms, state.epoch_ms + SNOWFLAKE_MS_MAX);
+	permit.epoch_ms = state.epoch_ms;
+	permit.worker = state.worker;
+	permit.counter = counter;
+	state_unlock(&state, STATE_RENEW_LOCK);
+}
+
+/* Waits until the clock moves on from `ms`, unless it is too far behind the counter. */
+static void
+wait_for_clock(int64 ms)
+{
+	/* Read before the clock, or another backend's progress would look like a clock behind. */
+	int64 issued_ms = snowflake_counter_ms(pg_atomic_read_u64(permit.counter));
+	ClockReading clock = shared_clock_advance();
+	int64 wait_ms = clock_time_to_gain(issued_ms + 1 - clock.ms, clock.lead_ms);
+
+	if (wait_ms > LONGEST_WAIT_MS)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("cannot mint Snowflake ids for another %.1f seconds: the clock is behind",
+					   (double) wait_ms / 1000),
+				errdetail("Worker id %d may have issued ids up to %s.", permit.worker,
+						  timestamptz_to_str(unix_ms_to_timestamp(issued_ms))),
+				errhint("Correct the system clock, wait, or move to a worker id that was never "
+						"used with snowflake_set_worker()."));
+	backend_clock_wait_past(ms);
+}
+
+static inline bool
+take_sequence(int64 ms, int *sequence)
+{
+	SnowflakeCounter last = pg_atomic_read_u64(permit.counter);
+	SnowflakeCounter next;
+
+	while (snowflake_counter_next(last, ms, &next))
+		if (pg_atomic_compare_exchange_u64(permit.counter, &last, next))
+		{
+			*sequence = snowflake_sequence((int64) next);
+			return true;
+		}
+	return false;
+}
+
+IDGEN_FUNCTION(idgen_gen_snowflake)
+{
+	/* Even with a lease in hand: a call must not work only now and then. */
+	if (unlikely(XactReadOnly))
+		PreventCommandIfReadOnly("gen_snowflake()");
+
+	int64 ms = backend_clock_read(fcinfo->flinfo);
+	int sequence;
+
+	for (;;)
+	{
+		if (unlikely(!permit_covers(ms)))
+			renew_permit(fcinfo->flinfo->fn_oid);
+		else if (likely(take_sequence(ms, &sequence)))
+			PG_RETURN_INT64(snowflake_from_fields(ms - permit.epoch_ms, permit.worker, sequence));
+		else
+			wait_for_clock(ms);
+		CHECK_FOR_INTERRUPTS();
+		ms = backend_clock_refresh();
+	}
+}

@@ -1,0 +1,23 @@
+/*
+ * The table of worker id changes.  It lets a database return safely to a worker
+ * id that it left.  Unlike the rest of the state it is dumped and published, so
+ * the epoch stays with the ids that need it.
+ */
+#ifndef IDGEN_SNOWFLAKE_HISTORY_H
+#define IDGEN_SNOWFLAKE_HISTORY_H
+
+#include "snowflake/state.h"
+
+typedef struct History
+{
+	int last_change; /* 0 if there was none */
+	int64 last_epoch_ms;
+	bool any_minted;
+	int64 lease_ms; /* the furthest lease of the worker id asked for, or 0 */
+} History;
+
+extern History history_read(Oid schema, int worker);
+
+extern void history_append(int change, const SnowflakeState *before, const SnowflakeState *after);
+
+#endif

@@ -1,0 +1,85 @@
+# The worker id stays with its database, and the epoch stays with the data.
+use strict;
+use warnings;
+
+use PostgreSQL::Test::Utils;
+use Test::More;
+
+use IdgenTest qw(new_server start_server query error_of);
+
+my $node = start_server('source', allows_streaming => 'logical');
+my $subscriber = start_server('subscriber');
+my $epoch = '2020-01-01 00:00:00+00';
+
+query($_, 'CREATE TABLE orders (id bigint PRIMARY KEY DEFAULT gen_snowflake())') for $node, $subscriber;
+query(
+	$node, qq{
+	SELECT snowflake_create_registry();
+	SELECT snowflake_claim('other');
+	SELECT snowflake_set_worker(snowflake_claim('source'), '$epoch');
+	INSERT INTO orders DEFAULT VALUES});
+my $first_order = 'SELECT snowflake_timestamp(min(id)) FROM orders';
+my $ordered_at = query($node, $first_order);
+
+sub check_copy
+{
+	my ($kind, $server, $database, $worker) = @_;
+
+	like(error_of($server, 'SELECT gen_snowflake()', $database), qr/55000: .*no Snowflake worker id.*HINT/s, "$kind refuses to mint");
+	is(query($server, $first_order, $database), $ordered_at, "$kind reads its ids by their epoch");
+	like(error_of($server, "SELECT snowflake_set_worker($worker)", $database), qr/cannot change the Snowflake epoch.*\Q$epoch\E/s,
+		"$kind keeps to that epoch");
+	query($server, "SELECT snowflake_set_worker($worker, '$epoch')", $database);
+	is(query($server, 'SELECT snowflake_worker(gen_snowflake())', $database), $worker, "$kind mints with its own worker id");
+	return;
+}
+
+query($node, 'CREATE DATABASE copied TEMPLATE postgres', 'template1');
+check_copy('a template copy', $node, 'copied', 11);
+
+# Into the same OID on another server, which an OID alone could not tell apart.
+my $restored = new_server('restored');
+$restored->start;
+query($restored, (run_command([ 'pg_dump', $node->connstr('postgres') ]))[0]);
+check_copy('a restored dump', $restored, 'postgres', 12);
+is(query($restored, q{SELECT snowflake_claim('source'), snowflake_claim('new')}), '1|2', 'the registry is in the dump');
+
+query($node, 'CREATE DATABASE unrelated');
+query($node, 'CREATE EXTENSION idgen; SELECT snowflake_set_worker(99)', 'unrelated');
+query($restored, (run_command([ 'pg_dump', '--data-only', $node->connstr('unrelated') ]))[0]);
+is(query($restored, 'SELECT worker, epoch FROM snowflake_status()'), "12|$epoch", "loading another database's data changes neither");
+$restored->stop;
+
+query($node, 'CREATE PUBLICATION everything FOR ALL TABLES');
+query($subscriber, "CREATE SUBSCRIPTION everything CONNECTION '@{[ $node->connstr ]} dbname=postgres' PUBLICATION everything");
+$subscriber->wait_for_subscription_sync($node, 'everything');
+check_copy('a subscriber', $subscriber, 'postgres', 13);
+query($node, "SELECT snowflake_set_worker(snowflake_claim('moved'), '$epoch'); INSERT INTO orders DEFAULT VALUES");
+$node->wait_for_catchup('everything');
+is(query($subscriber, 'SELECT count(*), snowflake_worker(gen_snowflake()) FROM orders'), '2|13', 'and keeps it when the publisher changes its own');
+query($subscriber, 'DROP SUBSCRIPTION everything');
+$subscriber->stop;
+
+# A role that may create objects, but does not own the database, can dump and restore idgen.
+query($node, 'CREATE ROLE app LOGIN');
+query($node, "CREATE DATABASE $_; GRANT CREATE ON DATABASE $_ TO app") for qw(hosted hosted_again);
+query($node, 'SET ROLE app; CREATE EXTENSION idgen', 'hosted');
+my ($dump, $complaint) = run_command([ 'pg_dump', '-U', 'app', $node->connstr('hosted') ]);
+is($complaint . error_of($node, "SET ROLE app;\n$dump", 'hosted_again'), '', "idgen's tables do not stand in the way of a dump");
+
+my $newest = query($node, 'SELECT gen_snowflake()');
+my $status = query($node, 'TABLE snowflake_history; SELECT * FROM snowflake_status()');
+$node->stop;
+my $upgraded = new_server('upgraded');
+chomp(my $bindir = qx{pg_config --bindir});
+command_ok(
+	[
+		'pg_upgrade', '--no-sync', '-b', $bindir, '-B', $bindir, '-d', $node->data_dir,
+		'-D', $upgraded->data_dir, '-s', $upgraded->host, '-p', $node->port, '-P', $upgraded->port
+	],
+	'pg_upgrade runs');
+$upgraded->start;
+is(query($upgraded, 'TABLE snowflake_history; SELECT * FROM snowflake_status()'), $status, 'the worker id, epoch and lease survive it');
+is(query($upgraded, "SELECT gen_snowflake() > $newest, snowflake_claim('source')"), 't|1', 'and minting goes on');
+
+done_testing();
