@@ -19,7 +19,8 @@ fill_portable(Id *out, Id first, size_t count)
  * A store that straddles two cache lines costs double, and `out` may be
  * aligned to half an id only.  So the first and last vectors are stored
  * unaligned, and the ones between start on a vector boundary, in the middle
- * of an id if need be.
+ * of an id if need be.  They go four at a time, so that no store waits for the
+ * addition before it.
  */
 #define DEFINE_VECTOR_FILL(name, isa, bytes, ...)                                                  \
 	__attribute__((target(isa))) static void name(Id *out, Id first, size_t count)                 \
@@ -29,19 +30,25 @@ fill_portable(Id *out, Id first, size_t count)
 		const size_t lanes = (bytes) / 8;                                                          \
 		const uint64_t high = (uint64_t) id_high(first);                                           \
 		const uint64_t low = id_low(first);                                                        \
-		uint64_t *words = (uint64_t *) out;                                                        \
-		const size_t last = 2 * count - lanes;                                                     \
-		size_t at = -(uintptr_t) out % (bytes) / 8;                                                \
-		Vector value = WORDS_FROM(at);                                                             \
-		const Vector step = IS_LOW_HALF(at) & lanes / 2;                                           \
+		const size_t skipped = -(uintptr_t) out % (bytes) / 8;                                     \
+		const Vector step = IS_LOW_HALF(skipped) & lanes / 2;                                      \
+		Vector *at = (Vector *) ((uint64_t *) out + skipped);                                      \
+		Vector *last = (Vector *) (out + count) - 1;                                               \
+		Vector value = WORDS_FROM(skipped);                                                        \
                                                                                                    \
-		*(Vector *) words = WORDS_FROM(0);                                                         \
-		_Pragma("GCC unroll 4") for (; at < last; at += lanes)                                     \
+		*(Vector *) out = WORDS_FROM(0);                                                           \
+		for (size_t fours = (2 * count - skipped) / lanes / 4; fours > 0; fours--)                 \
 		{                                                                                          \
-			*(Vector *) (words + at) = value;                                                      \
-			value += step;                                                                         \
+			at[0] = value;                                                                         \
+			at[1] = value + step;                                                                  \
+			at[2] = value + 2 * step;                                                              \
+			at[3] = value + 3 * step;                                                              \
+			at += 4;                                                                               \
+			value += 4 * step;                                                                     \
 		}                                                                                          \
-		*(Vector *) (words + last) = WORDS_FROM(last);                                             \
+		for (; at < last; value += step)                                                           \
+			*at++ = value;                                                                         \
+		*last = WORDS_FROM(2 * count - lanes);                                                     \
 	}
 #define IS_LOW_HALF(word) (((lane + (word)) & 1) - 1)
 #define WORDS_FROM(word)                                                                           \

@@ -29,6 +29,10 @@ generator_reserve(Generator *generator, int64_t ms, uint64_t wanted)
 	Id last = generator->last;
 	bool same_ms = ms == id_high(last);
 	uint32_t room = same_ms ? ID_SEQUENCE_MAX - id_sequence(last) : ID_SEQUENCE_MAX + 1;
+
+	if (room == 0)
+		return (IdSpan){.count = 0};
+
 	uint32_t count = wanted < room ? (uint32_t) wanted : room;
 	uint64_t first = same_ms ? id_low(last) + 1 : id_low(last) & ~(uint64_t) ID_SEQUENCE_MAX;
 

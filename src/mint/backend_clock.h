@@ -41,8 +41,9 @@ extern int64 backend_clock_wait_past(int64 ms);
 static inline int64
 backend_clock_read(FmgrInfo *caller)
 {
-	if (unlikely(caller->fn_extra == NULL || kernel_tick() != backend_clock.kernel_tick ||
-				 GetCurrentStatementStartTimestamp() != backend_clock.statement_start))
+	if (unlikely(caller->fn_extra == NULL) ||
+		unlikely(kernel_tick() != backend_clock.kernel_tick) ||
+		unlikely(GetCurrentStatementStartTimestamp() != backend_clock.statement_start))
 	{
 		caller->fn_extra = &backend_clock;
 		return backend_clock_refresh();
