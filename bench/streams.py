@@ -1,0 +1,88 @@
+"""Seeded streams of ids, shaped like the keys of real tables, in the order the rows arrive."""
+
+import heapq
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import psycopg
+
+FIRST_MS = 1_800_000_000_000
+GREATEST_ID = 10**38 - 1
+
+
+@dataclass(frozen=True)
+class Shape:
+    minted: int
+    # How many connections mint. None: each statement has a new one.
+    connections: int | None
+    ids_per_second: float
+    ids_per_statement: int = 1
+    # The chance that a minted id is in the stream.
+    share: float = 1
+
+
+SHAPES = {
+    "bulk": Shape(1_000_000, 1, 800_000),
+    "batches": Shape(400_000, 4, 650_000, ids_per_statement=100),
+    "pool8": Shape(200_000, 8, 20_000),
+    "pool64": Shape(200_000, 64, 50_000),
+    "trickle": Shape(100_000, 16, 10),
+    "churn": Shape(20_000, None, 350),
+    "bulk_half": Shape(1_000_000, 1, 800_000, share=0.5),
+    "bulk_1pct": Shape(1_000_000, 1, 800_000, share=0.01),
+    "pool8_1pct": Shape(1_000_000, 8, 20_000, share=0.01),
+}
+NAMES = (*SHAPES, "tiny", "random")
+
+
+def minted(shape: Shape, rng: random.Random) -> Iterator[int]:
+    """Each connection runs statements at random moments, independently of the others."""
+    connections = shape.connections or 1
+    statements_per_ms = shape.ids_per_second / 1000 / shape.ids_per_statement / connections
+
+    def connection() -> Iterator[tuple[float, int]]:
+        elapsed, next_id, writer = 0.0, 0, rng.getrandbits(40)
+        while True:
+            elapsed += rng.expovariate(statements_per_ms)
+            if shape.connections is None:
+                next_id, writer = 0, rng.getrandbits(40)
+            next_id = max(next_id, ((FIRST_MS + int(elapsed)) << 64) + (writer << 24))
+            yield elapsed, next_id
+            next_id += shape.ids_per_statement
+
+    for _, first in heapq.merge(*(connection() for _ in range(connections))):
+        yield from range(first, first + shape.ids_per_statement)
+
+
+def stream(name: str, count: int | None = None, seed: int = 1) -> list[int]:
+    """The named stream: `count` ids of it, or as many as it usually has."""
+    rng = random.Random(seed)
+    if name == "random":
+        return [rng.randint(-GREATEST_ID, GREATEST_ID) for _ in range(count or 10_000)]
+    if name == "tiny":
+        return sorted(rng.sample(stream("trickle", seed=seed), count or 20))
+    shape = SHAPES[name]
+    kept = (id_ for id_ in minted(shape, rng) if shape.share == 1 or rng.random() < shape.share)
+    return list(islice(kept, count or round(shape.minted * shape.share)))
+
+
+def as_snowflakes(ids: list[int]) -> list[int]:
+    """The same stream as 64-bit Snowflake ids. It has at most 1,024 writers."""
+    writers = sorted({id_ >> 24 & (2**40 - 1) for id_ in ids})
+    workers = {writer: worker for worker, writer in enumerate(writers)}
+    return [
+        ((id_ >> 64) - 1_700_000_000_000) << 22
+        | workers[id_ >> 24 & (2**40 - 1)] << 12
+        | id_ & 4095
+        for id_ in ids
+    ]
+
+
+def copy_columns(db: psycopg.Connection[Any], table: str, *columns: list[int]) -> None:
+    """Appends rows to a table whose columns take decimal text."""
+    with db.cursor().copy(f"COPY {table} FROM STDIN".encode()) as copy:
+        rows = zip(*(map(str, column) for column in columns), strict=True)
+        copy.write("".join("\t".join(row) + "\n" for row in rows))
