@@ -1,0 +1,106 @@
+CREATE FUNCTION id_set(pack infino_id_pack) RETURNS infino_id_pack
+	AS 'MODULE_PATHNAME', 'idgen_set' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION id_set(infino_id_pack) IS 'distinct ids of a pack, ascending';
+
+CREATE FUNCTION id_set_add(pack infino_id_pack, id infino_id) RETURNS infino_id_pack
+	AS 'MODULE_PATHNAME', 'idgen_set_add' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION id_set_add(infino_id_pack, infino_id) IS 'set with one more id';
+
+CREATE FUNCTION id_set_remove(pack infino_id_pack, id infino_id) RETURNS infino_id_pack
+	AS 'MODULE_PATHNAME', 'idgen_set_remove' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION id_set_remove(infino_id_pack, infino_id) IS 'set without an id';
+
+CREATE FUNCTION infino_id_pack_member_support(internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'idgen_pack_member_support' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION infino_id_pack_member_support(internal)
+	IS 'lets a membership test use an index on the id';
+
+CREATE FUNCTION infino_id_pack_member_sel(internal, oid, internal, integer) RETURNS float8
+	AS 'MODULE_PATHNAME', 'idgen_pack_member_sel' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION infino_id_pack_member_sel(internal, oid, internal, integer)
+	IS 'restriction selectivity of membership';
+
+CREATE FUNCTION infino_id_pack_member_joinsel(internal, oid, internal, smallint, internal)
+	RETURNS float8
+	AS 'MODULE_PATHNAME', 'idgen_pack_member_joinsel' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION infino_id_pack_member_joinsel(internal, oid, internal, smallint, internal)
+	IS 'join selectivity of membership';
+
+CREATE FUNCTION infino_id_pack_has_member(infino_id_pack, infino_id) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'idgen_pack_has_member' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	COST 10 SUPPORT infino_id_pack_member_support;
+COMMENT ON FUNCTION infino_id_pack_has_member(infino_id_pack, infino_id) IS 'implementation of @>';
+CREATE OPERATOR pg_catalog.@> (
+	LEFTARG = infino_id_pack, RIGHTARG = infino_id, FUNCTION = infino_id_pack_has_member,
+	COMMUTATOR = OPERATOR(pg_catalog.<@),
+	RESTRICT = infino_id_pack_member_sel, JOIN = infino_id_pack_member_joinsel
+);
+COMMENT ON OPERATOR pg_catalog.@> (infino_id_pack, infino_id) IS 'has the id';
+
+CREATE FUNCTION infino_id_pack_is_member(infino_id, infino_id_pack) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'idgen_pack_is_member' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
+	COST 10 SUPPORT infino_id_pack_member_support;
+COMMENT ON FUNCTION infino_id_pack_is_member(infino_id, infino_id_pack) IS 'implementation of <@';
+CREATE OPERATOR pg_catalog.<@ (
+	LEFTARG = infino_id, RIGHTARG = infino_id_pack, FUNCTION = infino_id_pack_is_member,
+	COMMUTATOR = OPERATOR(pg_catalog.@>),
+	RESTRICT = infino_id_pack_member_sel, JOIN = infino_id_pack_member_joinsel
+);
+COMMENT ON OPERATOR pg_catalog.<@ (infino_id, infino_id_pack) IS 'is in the pack';
+
+CREATE FUNCTION infino_id_pack_contains(infino_id_pack, infino_id_pack) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'idgen_pack_contains' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION infino_id_pack_contains(infino_id_pack, infino_id_pack)
+	IS 'implementation of @>';
+CREATE OPERATOR pg_catalog.@> (
+	LEFTARG = infino_id_pack, RIGHTARG = infino_id_pack, FUNCTION = infino_id_pack_contains,
+	COMMUTATOR = OPERATOR(pg_catalog.<@), RESTRICT = contsel, JOIN = contjoinsel
+);
+COMMENT ON OPERATOR pg_catalog.@> (infino_id_pack, infino_id_pack) IS 'contains';
+
+CREATE FUNCTION infino_id_pack_contained(infino_id_pack, infino_id_pack) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'idgen_pack_contained' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION infino_id_pack_contained(infino_id_pack, infino_id_pack)
+	IS 'implementation of <@';
+CREATE OPERATOR pg_catalog.<@ (
+	LEFTARG = infino_id_pack, RIGHTARG = infino_id_pack, FUNCTION = infino_id_pack_contained,
+	COMMUTATOR = OPERATOR(pg_catalog.@>), RESTRICT = contsel, JOIN = contjoinsel
+);
+COMMENT ON OPERATOR pg_catalog.<@ (infino_id_pack, infino_id_pack) IS 'is contained by';
+
+CREATE FUNCTION infino_id_pack_overlaps(infino_id_pack, infino_id_pack) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'idgen_pack_overlaps' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION infino_id_pack_overlaps(infino_id_pack, infino_id_pack)
+	IS 'implementation of &&';
+CREATE OPERATOR pg_catalog.&& (
+	LEFTARG = infino_id_pack, RIGHTARG = infino_id_pack, FUNCTION = infino_id_pack_overlaps,
+	COMMUTATOR = OPERATOR(pg_catalog.&&), RESTRICT = areasel, JOIN = areajoinsel
+);
+COMMENT ON OPERATOR pg_catalog.&& (infino_id_pack, infino_id_pack) IS 'overlaps';
+
+CREATE FUNCTION infino_id_pack_union(infino_id_pack, infino_id_pack) RETURNS infino_id_pack
+	AS 'MODULE_PATHNAME', 'idgen_pack_union' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION infino_id_pack_union(infino_id_pack, infino_id_pack) IS 'implementation of |';
+CREATE OPERATOR pg_catalog.| (
+	LEFTARG = infino_id_pack, RIGHTARG = infino_id_pack, FUNCTION = infino_id_pack_union,
+	COMMUTATOR = OPERATOR(pg_catalog.|)
+);
+COMMENT ON OPERATOR pg_catalog.| (infino_id_pack, infino_id_pack) IS 'set union';
+
+CREATE FUNCTION infino_id_pack_intersect(infino_id_pack, infino_id_pack) RETURNS infino_id_pack
+	AS 'MODULE_PATHNAME', 'idgen_pack_intersect' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION infino_id_pack_intersect(infino_id_pack, infino_id_pack)
+	IS 'implementation of &';
+CREATE OPERATOR pg_catalog.& (
+	LEFTARG = infino_id_pack, RIGHTARG = infino_id_pack, FUNCTION = infino_id_pack_intersect,
+	COMMUTATOR = OPERATOR(pg_catalog.&)
+);
+COMMENT ON OPERATOR pg_catalog.& (infino_id_pack, infino_id_pack) IS 'set intersection';
+
+CREATE FUNCTION infino_id_pack_except(infino_id_pack, infino_id_pack) RETURNS infino_id_pack
+	AS 'MODULE_PATHNAME', 'idgen_pack_except' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION infino_id_pack_except(infino_id_pack, infino_id_pack) IS 'implementation of -';
+CREATE OPERATOR pg_catalog.- (
+	LEFTARG = infino_id_pack, RIGHTARG = infino_id_pack, FUNCTION = infino_id_pack_except
+);
+COMMENT ON OPERATOR pg_catalog.- (infino_id_pack, infino_id_pack) IS 'set difference';
