@@ -33,3 +33,9 @@ $(OBJS) $(OBJS:.o=.bc): $(call files,src/*.h src/*/*.h) | object-folders
 .PHONY: object-folders
 object-folders:
 	@$(MKDIR_P) $(sort $(dir $(OBJS)))
+
+# The archive for PGXN, of what is committed.
+.PHONY: dist
+dist:
+	git -C $(root) archive --format zip --prefix=idgen-$(EXTVERSION)/ \
+		-o $(CURDIR)/idgen-$(EXTVERSION).zip HEAD
