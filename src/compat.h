@@ -35,6 +35,7 @@
 #define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
 #endif
 
+#define HAVE_SKIP_SUPPORT (PG_VERSION_NUM >= 180000)
 #define HAVE_NAMED_DSM_SEGMENTS (PG_VERSION_NUM >= 170000)
 
 #endif

@@ -107,6 +107,35 @@ id_from_fields(int64_t ms, uint64_t writer, uint32_t sequence)
 	return id_from_halves(ms, writer << ID_SEQUENCE_BITS | sequence);
 }
 
+static inline uint64_t
+id_half_big_endian(uint64_t half)
+{
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	return half;
+#else
+	return __builtin_bswap64(half);
+#endif
+}
+
+/* Any 16 bytes, so the result may be out of range. */
+static inline Id
+id_load_big_endian(const void *bytes)
+{
+	uint64_t halves[2];
+
+	memcpy(halves, bytes, sizeof(halves));
+	return id_from_halves((int64_t) id_half_big_endian(halves[0]), id_half_big_endian(halves[1]));
+}
+
+static inline void
+id_store_big_endian(void *bytes, Id id)
+{
+	uint64_t halves[2] = {id_half_big_endian((uint64_t) id_high(id)),
+						  id_half_big_endian(id_low(id))};
+
+	memcpy(bytes, halves, sizeof(halves));
+}
+
 /* SplitMix64's output function, a bijection in which every bit moves every other. */
 static inline uint64_t
 id_mix(uint64_t x)
@@ -121,6 +150,20 @@ static inline uint64_t
 id_hash(Id id, uint64_t seed)
 {
 	return id_mix(id_mix((uint64_t) id_high(id) ^ seed) ^ id_low(id));
+}
+
+/* With a seed of its own, so that the ids of one shard still spread over a hash table. */
+static inline uint32_t
+id_shard(Id id, uint32_t shards)
+{
+	return (uint32_t) (id_hash(id, UINT64_C(0x9e3779b97f4a7c15)) % shards);
+}
+
+/* b - a as a float, where a <= b.  The difference can exceed a signed 128-bit integer. */
+static inline double
+id_distance(Id a, Id b)
+{
+	return (double) ((IdBits) b - (IdBits) a);
 }
 
 #endif

@@ -118,10 +118,7 @@ id_parse(const char *text, size_t length, Id *id)
 	const char *end = text + length;
 	bool negative = false;
 
-	while (text < end && id_text_is_space(*text))
-		text++;
-	while (end > text && id_text_is_space(end[-1]))
-		end--;
+	id_text_trim(&text, &end);
 	if (text < end && (*text == '-' || *text == '+'))
 		negative = *text++ == '-';
 	if (text == end)

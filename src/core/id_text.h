@@ -23,6 +23,15 @@ id_text_is_space(char c)
 	return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+static inline void
+id_text_trim(const char **text, const char **end)
+{
+	while (*text < *end && id_text_is_space(**text))
+		++*text;
+	while (*end > *text && id_text_is_space((*end)[-1]))
+		--*end;
+}
+
 /*
  * Parses exactly `length` bytes: digits, with an optional sign and surrounding
  * white space.  Sets *id only on ID_PARSE_OK.

@@ -1,8 +1,6 @@
 /* Casts between infino_id and the integer types and bytea. */
 #include "compat.h"
 
-#include "port/pg_bswap.h"
-
 #include "id/datum.h"
 
 IDGEN_FUNCTION(idgen_id_from_int2)
@@ -32,23 +30,19 @@ IDGEN_FUNCTION(idgen_id_to_int8)
 IDGEN_FUNCTION(idgen_id_from_bytea)
 {
 	bytea *bytes = PG_GETARG_BYTEA_PP(0);
-	uint64 halves[2];
 
-	if (VARSIZE_ANY_EXHDR(bytes) != sizeof(halves))
+	if (VARSIZE_ANY_EXHDR(bytes) != sizeof(Id))
 		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 				errmsg("cannot convert %d bytes to infino_id", (int) VARSIZE_ANY_EXHDR(bytes)),
 				errdetail("An id is exactly 16 bytes."));
-	memcpy(halves, VARDATA_ANY(bytes), sizeof(halves));
-	PG_RETURN_ID(id_checked(id_from_halves((int64) pg_ntoh64(halves[0]), pg_ntoh64(halves[1]))));
+	PG_RETURN_ID(id_checked(id_load_big_endian(VARDATA_ANY(bytes))));
 }
 
 IDGEN_FUNCTION(idgen_id_to_bytea)
 {
-	Id id = PG_GETARG_ID(0);
-	uint64 halves[2] = {pg_hton64((uint64) id_high(id)), pg_hton64(id_low(id))};
-	bytea *bytes = palloc(VARHDRSZ + sizeof(halves));
+	bytea *bytes = palloc(VARHDRSZ + sizeof(Id));
 
-	SET_VARSIZE(bytes, VARHDRSZ + sizeof(halves));
-	memcpy(VARDATA(bytes), halves, sizeof(halves));
+	SET_VARSIZE(bytes, VARHDRSZ + sizeof(Id));
+	id_store_big_endian(VARDATA(bytes), PG_GETARG_ID(0));
 	PG_RETURN_BYTEA_P(bytes);
 }

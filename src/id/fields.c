@@ -31,3 +31,20 @@ IDGEN_FUNCTION(idgen_make_id)
 
 	PG_RETURN_ID(id_from_fields(ms, (uint64) writer, (uint32) sequence));
 }
+
+IDGEN_FUNCTION(idgen_id_from_legacy)
+{
+	int64 ms = id_ms_from_timestamp(PG_GETARG_TIMESTAMPTZ(0));
+
+	PG_RETURN_ID(id_from_halves(ms, (uint64) PG_GETARG_INT64(1)));
+}
+
+IDGEN_FUNCTION(idgen_id_shard)
+{
+	int32 shards = PG_GETARG_INT32(1);
+
+	if (shards <= 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("number of shards must be greater than zero"));
+	PG_RETURN_INT32((int32) id_shard(PG_GETARG_ID(0), (uint32) shards));
+}

@@ -6,6 +6,8 @@
 
 #include "utils/timestamp.h"
 
+#include "core/id.h"
+
 /* timestamptz counts microseconds from 2000. */
 #define UNIX_MS_OF_2000 ((int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY * 1000)
 
@@ -36,6 +38,22 @@ id_ms_from_timestamp(TimestampTz time)
 			errmsg("timestamp out of range for an id"),
 			errdetail("An id's time is finite and no earlier than 1970-01-01 00:00:00.001 UTC."));
 	return unix_ms_floor(time);
+}
+
+/* The least id dated `time` or later.  It is never timeless. */
+static inline Id
+id_lower_bound(TimestampTz time)
+{
+	if (time <= unix_ms_to_timestamp(1))
+		return ID_FIRST_TIMED;
+	return id_from_halves(time >= END_TIMESTAMP ? UNIX_MS_END : unix_ms_floor(time + 999), 0);
+}
+
+/* The greatest id dated `time` or earlier; if there is none, the greatest timeless id. */
+static inline Id
+id_upper_bound(TimestampTz time)
+{
+	return TIMESTAMP_IS_NOEND(time) ? ID_MAX : id_lower_bound(time + 1) - 1;
 }
 
 #endif
