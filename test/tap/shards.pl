@@ -65,11 +65,16 @@ sub runs_on_the_shard
 }
 
 my ($id, $other) = split /\n/, query($here, 'SELECT id FROM orders_1 ORDER BY id DESC LIMIT 2');
+my $an_hour_ago = query($here, q{SELECT now() - interval '1 hour'});
 my $by_id = "SELECT * FROM orders WHERE id = $id";
 
 runs_on_the_shard($by_id, 1);
 runs_on_the_shard("SELECT * FROM orders WHERE id IN ($id, $other, 77)", 2);
+runs_on_the_shard("SELECT * FROM orders WHERE id <@ '{$id, $other}'::infino_id_pack", 2);
 runs_on_the_shard('SELECT * FROM orders WHERE id > 20 ORDER BY id LIMIT 50', 50);
+runs_on_the_shard("SELECT * FROM orders WHERE id_timestamp(id) >= '$an_hour_ago'", 6000);
+runs_on_the_shard("SELECT * FROM orders WHERE id_timestamp(id) < '2020-01-01'", 0);
+runs_on_the_shard($recent, 6000);
 runs_on_the_shard("UPDATE orders SET item = 'changed' WHERE id = $id RETURNING id", 1);
 is(join(' ', plan_of($by_id) =~ /Scan on public.(\w+)/g), 'orders_1', 'a look-up asks one shard');
 

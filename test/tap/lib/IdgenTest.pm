@@ -108,7 +108,7 @@ sub session
 }
 
 # start_pgbench(CONNSTR, SCRIPT, OPTION...): starts it, and returns a function that waits for it
-# and gives whether it succeeded and its output.
+# and gives whether it succeeded and its output. Given a signal's name, that sends it first.
 sub start_pgbench
 {
 	my ($connstr, $script, @options) = @_;
@@ -118,6 +118,7 @@ sub start_pgbench
 	my $run = IPC::Run::start([ 'pgbench', '-n', '-f', $file, @options, $connstr ],
 		'<', \undef, '&>', "$file.log");
 	return sub {
+		$run->signal($_) for @_;
 		my $succeeded = $run->finish;
 		return wantarray ? ($succeeded, slurp_file("$file.log")) : $succeeded;
 	};
