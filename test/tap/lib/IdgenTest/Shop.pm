@@ -1,0 +1,80 @@
+# The database "shop", which holds ids and packs in every kind of object, for the tests that save
+# it and bring it back. It is that of test/fixtures, with some large values added.
+package IdgenTest::Shop;
+
+use strict;
+use warnings;
+
+use Exporter 'import';
+use PostgreSQL::Test::Utils;
+use Test::More;
+
+use IdgenTest qw(query error_of);
+
+our @EXPORT_OK = qw(create_shop shop_answers shop_is_intact);
+
+my $FIXTURE = "$ENV{IDGEN_SOURCE}/test/fixtures/1.0.0";
+
+# create_shop(NODE, SCHEMA): made, and idgen installed in SCHEMA, by its owner, who is no superuser.
+sub create_shop
+{
+	my ($node, $schema) = @_;
+
+	query($node, 'CREATE ROLE shopkeeper LOGIN; CREATE DATABASE shop OWNER shopkeeper');
+	return query(
+		$node, qq{
+		SET ROLE shopkeeper;
+		CREATE SCHEMA IF NOT EXISTS $schema;
+		CREATE EXTENSION idgen SCHEMA $schema;
+		SET search_path = public, $schema;
+		\\i $FIXTURE/create.sql
+
+		CREATE TABLE large_packs (name text, pack infino_id_pack);
+		INSERT INTO large_packs VALUES ('beyond a row of COPY, as a literal', gen_id_pack(40000000));
+		INSERT INTO large_packs SELECT 'out of line', id_pack_agg(gen_id_at(
+			now() - random() * interval '1 year')) FROM generate_series(1, 200000);
+		CREATE TABLE many (id infino_id PRIMARY KEY, dated infino_id);
+		INSERT INTO many SELECT gen_id(), unnest(pack) FROM large_packs WHERE name = 'out of line';
+		CREATE INDEX ON many (dated);
+		INSERT INTO tickets SELECT gen_snowflake() FROM generate_series(1, 5000);
+		}, 'shop');
+}
+
+# shop_answers(NODE, DATABASE): what the checks print, and a digest of the large values.
+sub shop_answers
+{
+	my ($node, $database) = @_;
+
+	return query(
+		$node, qq{
+		SELECT extnamespace::regnamespace AS idgen FROM pg_extension WHERE extname = 'idgen' \\gset
+		SET search_path = public, :idgen;
+		\\i $FIXTURE/checks.sql
+
+		SELECT name, cardinality(pack), pack[199999], md5(infino_id_pack_send(pack))
+		FROM large_packs ORDER BY name;
+		SELECT count(*), md5(string_agg(many::text, '' ORDER BY id)) FROM many;
+		SELECT count(*), sum(id) FROM tickets;
+		}, $database);
+}
+
+# shop_is_intact(NODE, DATABASE, ANSWERS_BEFORE)
+sub shop_is_intact
+{
+	my ($node, $database, $before) = @_;
+
+	is_deeply([ split /\n/, shop_answers($node, $database) ], [ split /\n/, $before ],
+		'every answer is the same');
+	return is(
+		error_of(
+			$node, q{
+			BEGIN;
+			CREATE EXTENSION amcheck;
+			SELECT bt_index_check(pg_class.oid, heapallindexed => true)
+			FROM pg_class JOIN pg_am ON pg_am.oid = relam
+			WHERE amname = 'btree' AND relkind = 'i' AND relnamespace = 'public'::regnamespace;
+			ROLLBACK}, $database),
+		'', 'amcheck finds the indexes sound');
+}
+
+1;
