@@ -181,6 +181,14 @@ bits_append(BitWriter *writer, uint64_t value, uint32_t width)
 	writer->used %= 8;
 }
 
+/* The same for any width up to 64. */
+PACK_INLINE void
+bits_append_wide(BitWriter *writer, uint64_t value, uint32_t width)
+{
+	bits_append(writer, value & bits_mask(width / 2), width / 2);
+	bits_append(writer, value >> width / 2, width - width / 2);
+}
+
 /* The byte after the last field. */
 PACK_INLINE uint8_t *
 bits_end(const BitWriter *writer)

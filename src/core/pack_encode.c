@@ -365,8 +365,7 @@ write_wide_fields(const Id *ids, uint32_t count, bool high, uint64_t base, uint3
 	{
 		uint64_t value = (high ? (uint64_t) id_high(ids[i]) : id_low(ids[i])) - base;
 
-		bits_append(&fields, value & bits_mask(width / 2), width / 2);
-		bits_append(&fields, value >> width / 2, width - width / 2);
+		bits_append_wide(&fields, value, width);
 	}
 	return bits_end(&fields);
 }
@@ -432,6 +431,17 @@ find_runs(const Id *ids, uint32_t count, uint64_t *starts, Order *order)
 	return runs;
 }
 
+/* A quick look: in a dense block most ids share their word with the next but one. */
+PACK_INLINE bool
+may_be_dense(const Id *ids, uint32_t count)
+{
+	int32_t votes = 0;
+
+	for (uint32_t i = 2; i < count; i += 32)
+		votes += ids[i] >> 6 == ids[i - 2] >> 6 ? 1 : -1;
+	return votes >= 0;
+}
+
 PACK_INLINE uint32_t
 pack_encode_ids_body(bool bmi, const Id *ids, uint32_t count, uint8_t *out, bool *ascending)
 {
@@ -442,7 +452,7 @@ pack_encode_ids_body(bool bmi, const Id *ids, uint32_t count, uint8_t *out, bool
 	uint32_t size = 0;
 
 	*ascending = order == ORDER_STRICT;
-	if (*ascending && !pack_runs_are_listed(runs, count))
+	if (*ascending && !pack_runs_are_listed(runs, count) && may_be_dense(ids, count))
 	{
 		IdWord words[PACK_BLOCK_WORDS];
 		uint32_t word_count = ids_to_words(ids, count, words, count * DENSE_BITS_PER_ID / 64);

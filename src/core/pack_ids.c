@@ -7,33 +7,110 @@
 /* Up to this many ids are sorted by insertion. */
 #define SHORT_SORT 16
 
+/* Below this many ids, finding where to split a merge costs more than it saves. */
+#define SHORT_MERGE 64
+
+typedef struct Merge
+{
+	IdRange left;
+	IdRange right;
+	Id *out;
+} Merge;
+
+PACK_INLINE size_t
+range_length(IdRange range)
+{
+	return (size_t) (range.end - range.next);
+}
+
+PACK_INLINE size_t
+shorter_length(const Merge *merge)
+{
+	size_t left = range_length(merge->left);
+	size_t right = range_length(merge->right);
+
+	return left < right ? left : right;
+}
+
+PACK_INLINE void
+merge_step(PackOperation operation, Merge *merge)
+{
+	const Id *a = merge->left.next;
+	const Id *b = merge->right.next;
+	size_t take_a = *a <= *b;
+	size_t take_b = *b <= *a;
+
+	memcpy(merge->out, operation == SET_UNION && !take_a ? b : a, sizeof(Id));
+	merge->out += operation == SET_UNION          ? 1
+				  : operation == SET_INTERSECTION ? take_a & take_b
+												  : 1 - take_b;
+	merge->left.next += take_a;
+	merge->right.next += take_b;
+}
+
+PACK_INLINE void
+merge_until_one_ends(PackOperation operation, Merge *merge)
+{
+	while (merge->left.next < merge->left.end && merge->right.next < merge->right.end)
+		merge_step(operation, merge);
+}
+
+PACK_INLINE Id *
+move_range(IdRange range, Id *out)
+{
+	memmove(out, range.next, range_length(range) * sizeof(Id));
+	return out + range_length(range);
+}
+
+/*
+ * Each step waits for the comparison before it, which leaves the processor
+ * half idle.  So the lower and upper halves are merged side by side.
+ */
+PACK_INLINE void
+merge_in_halves(PackOperation operation, Merge *upper)
+{
+	IdRange ends_first = upper->left.end[-1] < upper->right.end[-1] ? upper->left : upper->right;
+	Id pivot = ends_first.next[range_length(ends_first) / 2];
+	Merge lower = *upper;
+
+	upper->left.next += ids_count_below(lower.left.next, range_length(lower.left), pivot);
+	upper->right.next += ids_count_below(lower.right.next, range_length(lower.right), pivot);
+	lower.left.end = upper->left.next;
+	lower.right.end = upper->right.next;
+	upper->out += range_length(lower.left) + range_length(lower.right);
+
+	const Id *upper_start = upper->out;
+
+	while (shorter_length(&lower) > 0 && shorter_length(upper) > 0)
+	{
+		size_t steps = shorter_length(&lower) < shorter_length(upper) ? shorter_length(&lower)
+																	  : shorter_length(upper);
+
+		while (steps-- > 0)
+		{
+			merge_step(operation, &lower);
+			merge_step(operation, upper);
+		}
+	}
+	merge_until_one_ends(operation, &lower);
+	if (operation & SET_KEEPS_LEFT)
+		lower.out = move_range(lower.left, lower.out);
+	if (operation & SET_KEEPS_RIGHT)
+		lower.out = move_range(lower.right, lower.out);
+	upper->out = move_range((IdRange){upper_start, upper->out}, lower.out);
+}
+
 PACK_INLINE size_t
 merge_ids(PackOperation operation, IdRange *left, IdRange *right, Id *out)
 {
-	const Id *a = left->next;
-	const Id *b = right->next;
-	const Id *a_end = left->end;
-	const Id *b_end = right->end;
-	Id *next = out;
+	Merge merge = {*left, *right, out};
 
-	while (a < a_end && b < b_end)
-	{
-		size_t a_first = *a < *b;
-		size_t b_first = *b < *a;
-
-		if (operation == SET_UNION)
-			memcpy(next++, b_first ? b : a, sizeof(Id));
-		else
-		{
-			memcpy(next, a, sizeof(Id));
-			next += operation == SET_DIFFERENCE ? a_first : 1 - a_first - b_first;
-		}
-		a += 1 - b_first;
-		b += 1 - a_first;
-	}
-	left->next = a;
-	right->next = b;
-	return (size_t) (next - out);
+	if (shorter_length(&merge) >= SHORT_MERGE)
+		merge_in_halves(operation, &merge);
+	merge_until_one_ends(operation, &merge);
+	*left = merge.left;
+	*right = merge.right;
+	return (size_t) (merge.out - out);
 }
 
 size_t
@@ -96,7 +173,7 @@ ids_count_below(const Id *ids, size_t count, Id id)
 	if (count == 0)
 		return 0;
 	for (; count > 1; count -= count / 2)
-		below += ids[below + count / 2 - 1] < id ? count / 2 : 0;
+		below += count / 2 & -(size_t) (ids[below + count / 2 - 1] < id);
 	return below + (ids[below] < id);
 }
 
@@ -138,12 +215,10 @@ ids_sort_distinct(Id *ids, size_t count, Id *scratch) /* NOLINT(misc-no-recursio
 	IdRange right = {upper, upper + upper_count};
 	size_t merged = merge_ids(SET_UNION, &left, &right, scratch);
 	IdRange rest = left.next < left.end ? left : right;
-	size_t rest_count = (size_t) (rest.end - rest.next);
-
 	if (rest.next != ids + settled + merged)
-		memmove(ids + settled + merged, rest.next, rest_count * sizeof(Id));
+		move_range(rest, ids + settled + merged);
 	memcpy(ids + settled, scratch, merged * sizeof(Id));
-	return settled + merged + rest_count;
+	return settled + merged + range_length(rest);
 }
 
 uint32_t

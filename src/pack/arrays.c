@@ -85,7 +85,8 @@ IDGEN_FUNCTION(idgen_pack_get)
 
 	if (found < count)
 		array_bitmap_copy(ARR_NULLBITMAP(ids), 0, is_found, 0, count);
-	pack_expect_reads(pack_argument_reader(fcinfo, 0), found);
+	if (found > 1)
+		pack_expect_reads(pack_argument_reader(fcinfo, 0), found);
 	pack_get_many(pack, positions, found, (Id *) ARR_DATA_PTR(ids));
 	PG_RETURN_ARRAYTYPE_P(ids);
 }

@@ -10,7 +10,7 @@
 #include "core/pack_builder.h"
 
 /* Fetching a slice of any small size takes as long as reading this many more bytes. */
-#define SLICE_COST 8192
+#define SLICE_COST 16384
 
 /* A read in order fetches twice as much each time, up to this. */
 #define MAX_READAHEAD (256 * 1024)
@@ -134,7 +134,7 @@ fetch_slice(Pack *pack, PackRegion region, uint32_t offset, uint32_t length)
 	else
 	{
 		/* Scattered reads give way to the whole value once they have cost as much. */
-		pack_expect_reads(reader, 1);
+		pack_expect_reads(reader, 0);
 		if (pack->bytes)
 			return pack->bytes + offset;
 		reader->slice_cost += SLICE_COST;
@@ -154,7 +154,7 @@ start_stored(PackReader *reader, struct varlena *value)
 	if (VARATT_EXTERNAL_IS_COMPRESSED(pointer))
 		load_whole(reader, value);
 	else
-		pack_expect_reads(reader, PACK_REGIONS);
+		pack_expect_reads(reader, 2); /* a read takes more slices than that */
 }
 
 Pack *
