@@ -1,0 +1,43 @@
+/* The pack literal parser: what it accepts has an id for each element, and prints and reads back.
+ */
+#include <assert.h>
+#include <ctype.h>
+
+#include "../unit/test_pack.h"
+#include "core/pack_text.h"
+
+static bool
+parse(const char *text, size_t length, Pack *pack)
+{
+	PackWriter writer;
+
+	pack_writer_init(&writer, &host);
+
+	PackTextResult result = pack_parse_literal(text, length, &writer);
+
+	if (result.status == PACK_TEXT_BAD_ID)
+		assert(result.element > text && result.element + result.element_length < text + length);
+	*pack = pack_from_value(&host, pack_writer_finish(&writer));
+	return result.status == PACK_TEXT_OK;
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	Pack pack;
+	Pack again;
+
+	if (parse((const char *) data, size, &pack))
+	{
+		char *text = test_resize(NULL, pack_literal_size(pack.count));
+		uint32_t numbers = 0;
+
+		for (size_t i = 1; i < size; i++)
+			numbers += isdigit(data[i]) && !isdigit(data[i - 1]);
+		assert(pack.count == numbers);
+		pack_format_literal(&pack, text);
+		assert(parse(text, strlen(text), &again) && pack_holds(&again, decoded(&pack), pack.count));
+	}
+	release_all();
+	return 0;
+}
