@@ -21,6 +21,9 @@ ALL_TESTS := $(filter-out setup,$(basename $(notdir $(call files,sql/*.sql))))
 TESTS = $(filter-out $(if $(filter 15,$(MAJORVERSION)),%_pg16),$(ALL_TESTS))
 REGRESS = setup $(TESTS)
 
+# No JIT bitcode: code inlined into a query could not reach the library's hidden symbols.
+override with_llvm = no
+
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
@@ -28,7 +31,7 @@ $(DATA_built): src/preamble.sql $(SQL_PARTS)
 	cat $^ > $@
 
 # PGXS neither tracks headers nor makes the folders of an out-of-tree build.
-$(OBJS) $(OBJS:.o=.bc): $(call files,src/*.h src/*/*.h) | object-folders
+$(OBJS): $(call files,src/*.h src/*/*.h) | object-folders
 
 .PHONY: object-folders
 object-folders:

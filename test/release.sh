@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What a user installs: the PGXN archive and a git clone, each into a fresh copy of the system's
-# PostgreSQL, with its own build settings. Prints TAP; scripts/test calls this.
+# PostgreSQL. Prints TAP; scripts/test calls this.
 set -euo pipefail
 # shellcheck source=scripts/lib/sandbox.sh
 source "$(dirname "$0")/../scripts/lib/sandbox.sh"
@@ -36,15 +36,15 @@ catalog_sizes() {
 # check_installation SOURCE_NAME
 check_installation() {
 	local before
-	start_server 'jit_above_cost = 0' 'jit_inline_above_cost = 0' 'jit_optimize_above_cost = 0'
-	before=$(PGOPTIONS='-c jit=off' catalog_sizes)
+	start_server
+	before=$(catalog_sizes)
 	psql -Xq -c 'CREATE EXTENSION idgen' -c 'SELECT snowflake_set_worker(1)' >/dev/null
-	is "$1 mints ids, with the JIT inlining what it can" "$(psql -XAt -c '
+	is "$1 mints ids" "$(psql -XAt -c '
 		SELECT count(DISTINCT gen_id()), count(DISTINCT gen_snowflake()),
-			cardinality(id_set_agg(gen_id())), count(*) FILTER (WHERE gen_id() > n)
-		FROM generate_series(1, 10000) AS n')" '10000|10000|10000|10000'
+			cardinality(id_set_agg(gen_id()))
+		FROM generate_series(1, 10000)')" '10000|10000|10000'
 	psql -Xq -c 'DROP EXTENSION idgen'
-	is "DROP EXTENSION leaves nothing in the catalog" "$(PGOPTIONS='-c jit=off' catalog_sizes)" "$before"
+	is "DROP EXTENSION leaves nothing in the catalog" "$(catalog_sizes)" "$before"
 	stop_server
 }
 

@@ -36,7 +36,7 @@ open_sandbox() {
 	SOURCE=$WORK/source
 	rm -rf "$SOURCE"
 	mkdir -p "$SOURCE"
-	tar -C "$ROOT" -c --exclude=.git --exclude='*.o' --exclude='*.bc' --exclude='*.so' \
+	tar -C "$ROOT" -c --exclude=.git --exclude='*.o' --exclude='*.so' \
 		--exclude='./idgen--*.sql' . | tar -C "$SOURCE" -x --no-same-owner
 	chmod -R a+rX "$SOURCE"
 	cd "$SCRATCH" || exit
@@ -66,7 +66,6 @@ adapt_conda_postgres() {
 	cat >"$1/lib/pgxs/src/Makefile.custom" <<-'END'
 		CC = gcc
 		CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS))
-		with_llvm = no
 	END
 	echo '#include <locale.h>' >"$1/include/xlocale.h"
 }
@@ -98,7 +97,7 @@ INVOKED_IN=$PWD
 
 run_make() {
 	make -s -C "$BUILD" -f "$SOURCE/Makefile" VPATH="$SOURCE" \
-		PG_CONFIG="$BINDIR/pg_config" with_llvm=no "$@"
+		PG_CONFIG="$BINDIR/pg_config" "$@"
 }
 
 # install_idgen [COMPILER_FLAG...]
