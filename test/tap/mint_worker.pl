@@ -9,6 +9,7 @@ use IdgenTest qw(start_server query count_in_log);
 
 my $node = start_server('worker');
 my $heavy = 'SELECT count(gen_id()) FROM generate_series(1, 200000)';
+my $fresh = q{SELECT id_timestamp(gen_id()) >= date_trunc('ms', statement_timestamp())};
 
 sub worker_pid
 {
@@ -47,8 +48,8 @@ sub check_minting
 
 	is($lag->(200_000, 'NULL'), 't|t', "$state: fast minting is unique and on time");
 	is($lag->(12, 'pg_sleep(0.03)'), 't|t', "$state: so is slow minting");
-	is( query($node, "SELECT id_timestamp(gen_id()) >= date_trunc('ms', statement_timestamp());" x 200) =~ tr/t//,
-		200, "$state: a statement's first id reads the real clock");
+	is( query($node, "$fresh;" x 200 . "BEGIN; DECLARE c CURSOR FOR $fresh FROM generate_series(1, 200);" . 'FETCH c;' x 200) =~ tr/t//,
+		400, "$state: a statement's first id reads the real clock");
 	is(query($node, 'SELECT sum(count) FROM gen_id_spans(100000000)'),
 		100_000_000, "$state: waits for the next ms end");
 	return;
@@ -61,6 +62,12 @@ my $pid = start_worker();
 is(query($node, "SELECT pid, backend_type, datname FROM pg_stat_activity WHERE backend_type LIKE 'idgen%'"),
 	"$pid|idgen clock|", 'heavy minting starts one, in no database');
 check_minting('running');
+ok( $node->poll_query_until(
+		'postgres', q{
+		SELECT count(*) FILTER (WHERE step = '1 ms') >= 20 FROM (
+			SELECT ms - lag(ms) OVER (ORDER BY ms) FROM (
+				SELECT DISTINCT id_timestamp(gen_id()) FROM generate_series(1, 2000000)) AS seen(ms)) AS s(step)}),
+	'it advances the clock between kernel ticks');
 
 query($node, 'CREATE DATABASE doomed');
 query($node, "CREATE EXTENSION idgen; $heavy", 'doomed');
