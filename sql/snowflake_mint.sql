@@ -48,7 +48,7 @@ SELECT snowflake_set_worker(8, '2020-01-01');
 SELECT snowflake_set_worker(8);
 SELECT snowflake_worker(gen_snowflake());
 SELECT change, worker, epoch, previous_worker, previous_issued_until IS NOT NULL AS minted
-FROM snowflake_history ORDER BY change;
+FROM idgen_snowflake.history ORDER BY change;
 
 -- A lease in hand does not make a read-only transaction mint.
 BEGIN READ ONLY;

@@ -36,6 +36,12 @@
 #endif
 
 #define HAVE_SKIP_SUPPORT (PG_VERSION_NUM >= 180000)
+#if PG_VERSION_NUM < 160000
+#define owns_extension(extension, role) pg_extension_ownercheck(extension, role)
+#else
+#define owns_extension(extension, role) object_ownercheck(ExtensionRelationId, extension, role)
+#endif
+
 #define HAVE_NAMED_DSM_SEGMENTS (PG_VERSION_NUM >= 170000)
 
 #endif

@@ -12,7 +12,7 @@ epoch_argument(FunctionCallInfo fcinfo, int position)
 {
 	if (PG_NARGS() > position)
 		return epoch_ms_from_timestamp(PG_GETARG_TIMESTAMPTZ(position));
-	return database_epoch_ms(fcinfo->flinfo->fn_oid);
+	return database_epoch_ms();
 }
 
 static int64

@@ -21,6 +21,7 @@
 static struct
 {
 	uint64 state_version;
+	int64 first_ms;
 	int64 last_ms;
 	int64 epoch_ms;
 	int worker;
@@ -30,7 +31,7 @@ static struct
 static inline bool
 permit_covers(int64 ms)
 {
-	return permit.state_version == state_version && ms <= permit.last_ms && ms >= permit.epoch_ms;
+	return permit.state_version == state_version && ms >= permit.first_ms && ms <= permit.last_ms;
 }
 
 static void
@@ -68,40 +69,45 @@ spend_up_to(pg_atomic_uint64 *counter, int64 ms)
 		continue;
 }
 
-static void
-renew_permit(Oid function)
+/* Returns the clock's ms, which the permit covers unless an earlier run's lease does. */
+static int64
+renew_permit(void)
 {
 	Counters *counters = counters_attach();
-	SnowflakeState state = state_lock(function, STATE_RENEW_LOCK);
+	SnowflakeState state = state_lock(STATE_RENEW_LOCK);
 	int64 ms = backend_clock_refresh();
 
 	check_can_mint(&state, ms);
 
 	pg_atomic_uint64 *counter = &counters->of_worker[state.worker];
 
-	if (state.lease_run != counters->run)
-		spend_up_to(counter, state.lease_ms);
 	if (state.lease_ms < ms)
 	{
+		/* From here on the counter must stand for the old lease too, in case of a correction. */
+		if (state.lease_run != counters->run)
+			spend_up_to(counter, state.lease_ms);
 		state.lease_ms = ms + LEASE_MS;
 		state.lease_run = counters->run;
 		state_store_lease(&state);
 	}
 
 	permit.state_version = state_version;
+	permit.first_ms = state.lease_run == counters->run ? state.epoch_ms : state.lease_ms + 1;
 	permit.last_ms = Min(state.lease_ms, state.epoch_ms + SNOWFLAKE_MS_MAX);
 	permit.epoch_ms = state.epoch_ms;
 	permit.worker = state.worker;
 	permit.counter = counter;
-	state_unlock(&state, STATE_RENEW_LOCK);
+	state_unlock(STATE_RENEW_LOCK);
+	return ms;
 }
 
-/* Waits until the clock moves on from `ms`, unless it is too far behind the counter. */
-static void
+/* Waits until the clock moves on from `ms`, unless it is too far behind what was issued. */
+static int64
 wait_for_clock(int64 ms)
 {
 	/* Read before the clock, or another backend's progress would look like a clock behind. */
-	int64 issued_ms = snowflake_counter_ms(pg_atomic_read_u64(permit.counter));
+	int64 counter_ms = snowflake_counter_ms(pg_atomic_read_u64(permit.counter));
+	int64 issued_ms = Max(counter_ms, permit.first_ms - 1);
 	ClockReading clock = shared_clock_advance();
 	int64 wait_ms = clock_time_to_gain(issued_ms + 1 - clock.ms, clock.lead_ms);
 
@@ -113,7 +119,7 @@ wait_for_clock(int64 ms)
 						  timestamptz_to_str(unix_ms_to_timestamp(issued_ms))),
 				errhint("Correct the system clock, wait, or move to a worker id that was never "
 						"used with snowflake_set_worker()."));
-	backend_clock_wait_past(ms);
+	return backend_clock_wait_past(ms);
 }
 
 static inline bool
@@ -142,13 +148,11 @@ IDGEN_FUNCTION(idgen_gen_snowflake)
 
 	for (;;)
 	{
+		/* The ms is not read again after a renewal: a slow flush can outlast the lease. */
 		if (unlikely(!permit_covers(ms)))
-			renew_permit(fcinfo->flinfo->fn_oid);
-		else if (likely(take_sequence(ms, &sequence)))
+			ms = renew_permit();
+		if (likely(ms >= permit.first_ms && take_sequence(ms, &sequence)))
 			PG_RETURN_INT64(snowflake_from_fields(ms - permit.epoch_ms, permit.worker, sequence));
-		else
-			wait_for_clock(ms);
-		CHECK_FOR_INTERRUPTS();
-		ms = backend_clock_refresh();
+		ms = wait_for_clock(ms);
 	}
 }

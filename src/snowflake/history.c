@@ -3,11 +3,13 @@
 #include "access/genam.h"
 #include "access/heapam.h"
 #include "access/table.h"
+#include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
 #include "utils/rel.h"
 
 #include "id/unix_time.h"
 
-#define HISTORY "snowflake_history"
+#define HISTORY "history"
 
 enum
 {
@@ -19,22 +21,28 @@ enum
 	COLUMNS
 };
 
+/* The database's owner can alter the table, so its shape is checked before its rows are read. */
 static Relation
-open_history(Oid schema, LOCKMODE mode)
+open_history(LOCKMODE mode)
 {
-	Relation table = table_open(state_relation(schema, HISTORY), mode);
+	static const Oid types[COLUMNS] = {INT4OID, INT4OID, TIMESTAMPTZOID, INT4OID, TIMESTAMPTZOID};
+	Relation table = table_openrv(makeRangeVar(STATE_SCHEMA, HISTORY, -1), mode);
+	bool intact = table->rd_tableam == GetHeapamTableAmRoutine() &&
+				  RelationGetNumberOfAttributes(table) == COLUMNS;
 
-	if (RelationGetNumberOfAttributes(table) != COLUMNS)
+	for (int column = 0; intact && column < COLUMNS; column++)
+		intact = TupleDescAttr(RelationGetDescr(table), column)->atttypid == types[column];
+	if (!intact)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
-				errmsg("table \"%s\" does not have the columns that idgen gave it", HISTORY));
+				errmsg("table %s.%s is not as idgen made it", STATE_SCHEMA, HISTORY));
 	return table;
 }
 
 History
-history_read(Oid schema, int worker)
+history_read(int worker)
 {
 	History history = {0};
-	Relation table = open_history(schema, AccessShareLock);
+	Relation table = open_history(AccessShareLock);
 
 	/* With no snapshot of its own, the scan sees every committed row at any isolation level. */
 	SysScanDesc scan = systable_beginscan(table, InvalidOid, false, NULL, 0, NULL);
@@ -68,7 +76,7 @@ history_read(Oid schema, int worker)
 void
 history_append(int change, const SnowflakeState *before, const SnowflakeState *after)
 {
-	Relation table = open_history(after->schema, RowExclusiveLock);
+	Relation table = open_history(RowExclusiveLock);
 	Datum values[COLUMNS] = {
 		[COLUMN_CHANGE] = Int32GetDatum(change),
 		[COLUMN_WORKER] = Int32GetDatum(after->worker),

@@ -16,7 +16,7 @@ typedef struct History
 	int64 lease_ms; /* the furthest lease of the worker id asked for, or 0 */
 } History;
 
-extern History history_read(Oid schema, int worker);
+extern History history_read(int worker);
 
 extern void history_append(int change, const SnowflakeState *before, const SnowflakeState *after);
 

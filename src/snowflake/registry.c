@@ -1,7 +1,9 @@
-/* The errors of the registry, whose logic is in 20_registry.sql, and the guard on its table. */
+/* The errors of the registry, whose logic is in 20_registry.sql, and the guard on the tables. */
 #include "compat.h"
 
 #include "catalog/pg_authid.h"
+#include "catalog/pg_extension.h"
+#include "commands/extension.h"
 #include "commands/trigger.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
@@ -25,11 +27,12 @@ IDGEN_FUNCTION(idgen_snowflake_owner_only)
 {
 	if (!CALLED_AS_TRIGGER(fcinfo))
 		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("snowflake_owner_only() must be called as a trigger"));
+				errmsg("owner_only() must be called as a trigger"));
 
 	TriggerData *trigger = (TriggerData *) fcinfo->context;
 
-	if (!has_privs_of_role(GetUserId(), ROLE_PG_DATABASE_OWNER))
+	if (!has_privs_of_role(GetUserId(), ROLE_PG_DATABASE_OWNER) &&
+		!owns_extension(get_extension_oid("idgen", false), GetUserId()))
 		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE,
 					   RelationGetRelationName(trigger->tg_relation));
 	PG_RETURN_POINTER(trigger->tg_trigtuple);

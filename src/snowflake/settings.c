@@ -27,13 +27,13 @@ epoch_in_effect(const SnowflakeState *state)
 	if (state->worker != NO_WORKER)
 		return state->epoch_ms;
 
-	History history = history_read(state->schema, NO_WORKER);
+	History history = history_read(NO_WORKER);
 
 	return history.last_change > 0 ? history.last_epoch_ms : DEFAULT_EPOCH_MS;
 }
 
 int64
-database_epoch_ms(Oid function)
+database_epoch_ms(void)
 {
 	static int64 epoch_ms;
 	static uint64 read_at_version;
@@ -45,13 +45,13 @@ database_epoch_ms(Oid function)
 	if (read_at_version != state_version ||
 		(from_history && read_in_statement != GetCurrentStatementStartTimestamp()))
 	{
-		SnowflakeState state = state_lock(function, STATE_READ_LOCK);
+		SnowflakeState state = state_lock(STATE_READ_LOCK);
 
 		epoch_ms = epoch_in_effect(&state);
 		read_at_version = state_version;
 		from_history = state.worker == NO_WORKER;
 		read_in_statement = GetCurrentStatementStartTimestamp();
-		state_unlock(&state, STATE_READ_LOCK);
+		state_unlock(STATE_READ_LOCK);
 	}
 	return epoch_ms;
 }
@@ -84,17 +84,16 @@ IDGEN_FUNCTION(idgen_snowflake_set_worker)
 	int64 epoch_ms = epoch_ms_from_timestamp(PG_GETARG_TIMESTAMPTZ(1));
 
 	/* Applications may call this at every start, which must not hold up the ones running. */
-	SnowflakeState before = state_lock(fcinfo->flinfo->fn_oid, STATE_READ_LOCK);
+	SnowflakeState before = state_lock(STATE_READ_LOCK);
 
-	state_unlock(&before, STATE_READ_LOCK);
+	state_unlock(STATE_READ_LOCK);
 	if (before.worker == worker && !before.copied && before.epoch_ms == epoch_ms)
 		PG_RETURN_VOID();
 
-	before = state_lock(fcinfo->flinfo->fn_oid, STATE_CHANGE_LOCK);
+	before = state_lock(STATE_CHANGE_LOCK);
 
-	History history = history_read(before.schema, worker);
+	History history = history_read(worker);
 	SnowflakeState after = {
-		.schema = before.schema,
 		.worker = worker,
 		.epoch_ms = epoch_ms,
 		.lease_ms = Max(history.lease_ms, before.worker == worker ? before.lease_ms : 0),
@@ -109,7 +108,7 @@ IDGEN_FUNCTION(idgen_snowflake_set_worker)
 
 IDGEN_FUNCTION(idgen_snowflake_status)
 {
-	SnowflakeState state = state_lock(fcinfo->flinfo->fn_oid, STATE_READ_LOCK);
+	SnowflakeState state = state_lock(STATE_READ_LOCK);
 	Datum values[] = {
 		Int32GetDatum(state.worker),
 		TimestampTzGetDatum(unix_ms_to_timestamp(epoch_in_effect(&state))),
@@ -118,7 +117,7 @@ IDGEN_FUNCTION(idgen_snowflake_status)
 	bool nulls[] = {state.worker == NO_WORKER || state.copied, false, state.lease_ms == 0};
 	TupleDesc columns;
 
-	state_unlock(&state, STATE_READ_LOCK);
+	state_unlock(STATE_READ_LOCK);
 	get_call_result_type(fcinfo, NULL, &columns);
 	return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
 }

@@ -10,6 +10,6 @@
 extern int64 epoch_ms_from_timestamp(TimestampTz epoch);
 
 /* This database's epoch; failing that, the one its data came with; failing that, the default. */
-extern int64 database_epoch_ms(Oid function);
+extern int64 database_epoch_ms(void);
 
 #endif

@@ -5,49 +5,61 @@
 #include "access/relation.h"
 #include "access/xact.h"
 #include "access/xlog.h"
+#include "catalog/namespace.h"
 #include "catalog/pg_authid.h"
+#include "catalog/pg_sequence.h"
 #include "commands/sequence.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
 #include "storage/lmgr.h"
 #include "utils/fmgrprotos.h"
 #include "utils/inval.h"
-#include "utils/lsyscache.h"
+#include "utils/syscache.h"
 
 #include "core/snowflake.h"
 
-#define IDENTITY "snowflake_identity"
-#define EPOCH "snowflake_epoch"
-#define LEASE "snowflake_lease"
-#define LEASE_RUN "snowflake_lease_run"
+#define IDENTITY "identity"
+#define EPOCH "epoch"
+#define LEASE "lease"
+#define LEASE_RUN "lease_run"
 
 uint64 state_version;
 
 /* The lease's sequence stands for all four: it is the one locked and watched. */
-static Oid watched_sequence;
+static Oid lease_sequence;
 
 static void
 on_invalidation(Datum unused, Oid relation)
 {
-	if (relation == InvalidOid || relation == watched_sequence)
+	if (relation == InvalidOid || relation == lease_sequence)
 		state_version++;
 }
 
-Oid
-state_relation(Oid schema, const char *name)
+static Oid
+find_sequence(char *name, LOCKMODE mode)
 {
-	Oid relation = get_relname_relid(name, schema);
+	return RangeVarGetRelid(makeRangeVar(STATE_SCHEMA, name, -1), mode, false);
+}
 
-	if (!OidIsValid(relation))
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
-				errmsg("relation \"%s\" of extension idgen does not exist", name));
-	return relation;
+static int64
+read_start(char *name)
+{
+	HeapTuple row = SearchSysCache1(SEQRELID, ObjectIdGetDatum(find_sequence(name, NoLock)));
+
+	if (!HeapTupleIsValid(row))
+		elog(ERROR, "cache lookup failed for sequence %s", name);
+
+	int64 start = ((Form_pg_sequence) GETSTRUCT(row))->seqstart;
+
+	ReleaseSysCache(row);
+	return start;
 }
 
 /* The SQL functions that read a sequence would keep a lock to the end of the transaction. */
 static int64
-read_sequence(Oid schema, const char *name)
+read_value(char *name)
 {
-	Relation sequence = relation_open(state_relation(schema, name), AccessShareLock);
+	Relation sequence = relation_open(find_sequence(name, NoLock), AccessShareLock);
 	SysScanDesc scan = systable_beginscan(sequence, InvalidOid, false, NULL, 0, NULL);
 	HeapTuple row = systable_getnext(scan);
 	int64 value = ((Form_pg_sequence_data) GETSTRUCT(row))->last_value;
@@ -57,86 +69,97 @@ read_sequence(Oid schema, const char *name)
 	return value;
 }
 
-/* Callers have no right to the sequence.  An error restores the user with the transaction. */
+/* Callers have no right to the sequences.  An error restores the user with the transaction. */
 static void
-write_sequence(Oid sequence, int64 value)
+write_as_superuser(void (*write)(const SnowflakeState *), const SnowflakeState *state)
 {
 	Oid user;
 	int security_context;
 
 	GetUserIdAndSecContext(&user, &security_context);
 	SetUserIdAndSecContext(BOOTSTRAP_SUPERUSERID, security_context | SECURITY_LOCAL_USERID_CHANGE);
-	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(sequence), Int64GetDatum(value));
+	write(state);
 	SetUserIdAndSecContext(user, security_context);
 }
 
-/* Gives the sequence a new file, as ALTER SEQUENCE does, so that a rollback finds the old one. */
-static void
-replace_sequence(Oid schema, const char *name, int64 value)
-{
-	Oid sequence = state_relation(schema, name);
-
-	LockRelationOid(sequence, AccessExclusiveLock);
-	ResetSequence(sequence);
-	CommandCounterIncrement();
-	write_sequence(sequence, value);
-}
-
 SnowflakeState
-state_lock(Oid function, LOCKMODE mode)
+state_lock(LOCKMODE mode)
 {
-	SnowflakeState state = {.schema = get_func_namespace(function), .worker = NO_WORKER};
-	Oid lease = state_relation(state.schema, LEASE);
+	SnowflakeState state = {.worker = NO_WORKER};
+	Oid lease = find_sequence(LEASE, mode);
 
 	if (state_version == 0)
 		CacheRegisterRelcacheCallback(on_invalidation, 0);
-	if (watched_sequence != lease)
+	if (lease_sequence != lease)
 		state_version++;
-	watched_sequence = lease;
-	LockRelationOid(lease, mode);
+	lease_sequence = lease;
 
-	int64 identity = read_sequence(state.schema, IDENTITY);
+	int64 identity = read_start(IDENTITY);
 
 	if (identity != 0)
 	{
 		state.worker = (int) (identity & SNOWFLAKE_WORKER_MAX);
 		state.copied = identity >> SNOWFLAKE_WORKER_BITS != MyDatabaseId;
-		state.epoch_ms = read_sequence(state.schema, EPOCH);
-		state.lease_ms = read_sequence(state.schema, LEASE);
-		state.lease_run = read_sequence(state.schema, LEASE_RUN);
+		state.epoch_ms = read_start(EPOCH);
+		state.lease_ms = read_value(LEASE);
+		state.lease_run = read_value(LEASE_RUN);
 	}
 	return state;
 }
 
 void
-state_unlock(const SnowflakeState *state, LOCKMODE mode)
+state_unlock(LOCKMODE mode)
 {
-	UnlockRelationOid(state_relation(state->schema, LEASE), mode);
+	UnlockRelationOid(lease_sequence, mode);
+}
+
+/* The lease goes last, so that nothing can fail between showing it and flushing it. */
+static void
+write_lease(const SnowflakeState *state)
+{
+	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(find_sequence(LEASE_RUN, NoLock)),
+						Int64GetDatum(state->lease_run));
+	DirectFunctionCall2(setval_oid, ObjectIdGetDatum(lease_sequence),
+						Int64GetDatum(state->lease_ms));
 }
 
 void
 state_store_lease(const SnowflakeState *state)
 {
-	Oid run = state_relation(state->schema, LEASE_RUN);
-	Oid lease = state_relation(state->schema, LEASE);
-
-	/* The lease goes last, so that nothing can fail between showing it and flushing it. */
-	write_sequence(run, state->lease_run);
-	write_sequence(lease, state->lease_ms);
+	write_as_superuser(write_lease, state);
 
 	/* Ids leave the server before their transaction commits, and it may never. */
 	XLogFlush(XactLastRecEnd);
 }
 
+static void
+alter_sequence(char *name, char *option, int64 value)
+{
+	AlterSeqStmt *statement = makeNode(AlterSeqStmt);
+
+	statement->sequence = makeRangeVar(STATE_SCHEMA, name, -1);
+	statement->options =
+		list_make1(makeDefElem(option, (Node *) makeFloat(psprintf(INT64_FORMAT, value)), -1));
+	AlterSequence(NULL, statement);
+	CommandCounterIncrement();
+}
+
+/*
+ * RESTART gives a sequence a new file.  So a rollback finds the old lease, and
+ * the commit, which drops the old file, is always flushed.
+ */
+static void
+write_everything(const SnowflakeState *state)
+{
+	alter_sequence(IDENTITY, "start",
+				   (int64) MyDatabaseId << SNOWFLAKE_WORKER_BITS | state->worker);
+	alter_sequence(EPOCH, "start", state->epoch_ms);
+	alter_sequence(LEASE, "restart", state->lease_ms);
+	alter_sequence(LEASE_RUN, "restart", state->lease_run);
+}
+
 void
 state_replace(const SnowflakeState *state)
 {
-	replace_sequence(state->schema, IDENTITY,
-					 (int64) MyDatabaseId << SNOWFLAKE_WORKER_BITS | state->worker);
-	replace_sequence(state->schema, EPOCH, state->epoch_ms);
-	replace_sequence(state->schema, LEASE, state->lease_ms);
-	replace_sequence(state->schema, LEASE_RUN, state->lease_run);
-
-	/* Later leases go to the new files, which a crash must therefore not undo. */
-	ForceSyncCommit();
+	write_as_superuser(write_everything, state);
 }

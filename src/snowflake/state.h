@@ -2,7 +2,9 @@
  * What a database stores to mint Snowflakes: four numbers, each in a sequence.
  *
  * The identity holds the database's OID beside the worker id, so that a copy
- * made with TEMPLATE can tell that the id is not its own.
+ * made with TEMPLATE can tell that the id is not its own.  It and the epoch are
+ * their sequences' START values, which a script that copies or resets every
+ * sequence does not touch.
  *
  * The lease is a ms that no issued id is later than.  It is on disk before any
  * id relies on it, whatever becomes of the transaction.  During the server run
@@ -18,12 +20,11 @@
 
 #include "storage/lockdefs.h"
 
+#define STATE_SCHEMA "idgen_snowflake"
 #define NO_WORKER (-1)
 
 typedef struct SnowflakeState
 {
-	Oid schema; /* the extension's */
-
 	int worker;  /* or NO_WORKER, in which case the rest is zero */
 	bool copied; /* the worker id belongs to the database this one was copied from */
 	int64 epoch_ms;
@@ -36,9 +37,9 @@ typedef struct SnowflakeState
 #define STATE_RENEW_LOCK ShareUpdateExclusiveLock
 #define STATE_CHANGE_LOCK AccessExclusiveLock
 
-/* Locks and reads the state of the extension that `function` belongs to. */
-extern SnowflakeState state_lock(Oid function, LOCKMODE mode);
-extern void state_unlock(const SnowflakeState *state, LOCKMODE mode);
+/* Locks and reads the state. */
+extern SnowflakeState state_lock(LOCKMODE mode);
+extern void state_unlock(LOCKMODE mode);
 
 /* Stores the lease and its run for good, at once.  Needs STATE_RENEW_LOCK. */
 extern void state_store_lease(const SnowflakeState *state);
@@ -51,8 +52,5 @@ extern void state_replace(const SnowflakeState *state);
  * it had its present value is still good.  Never 0 after a state_lock().
  */
 extern uint64 state_version;
-
-/* One of the extension's tables or sequences. */
-extern Oid state_relation(Oid schema, const char *name);
 
 #endif

@@ -58,17 +58,28 @@ query($node, "SELECT snowflake_set_worker(snowflake_claim('moved'), '$epoch'); I
 $node->wait_for_catchup('everything');
 is(query($subscriber, 'SELECT count(*), snowflake_worker(gen_snowflake()) FROM orders'), '2|13', 'and keeps it when the publisher changes its own');
 query($subscriber, 'DROP SUBSCRIPTION everything');
+query($subscriber, query($node, q{SELECT format('SELECT setval(%L, %s);', schemaname || '.' || sequencename, coalesce(last_value, start_value)) FROM pg_sequences}));
+is(query($subscriber, 'SELECT snowflake_worker(gen_snowflake())'), 13, 'also when a cutover copies every sequence');
 $subscriber->stop;
 
 # A role that may create objects, but does not own the database, can dump and restore idgen.
 query($node, 'CREATE ROLE app LOGIN');
 query($node, "CREATE DATABASE $_; GRANT CREATE ON DATABASE $_ TO app") for qw(hosted hosted_again);
 query($node, 'SET ROLE app; CREATE EXTENSION idgen', 'hosted');
+query($node, 'SELECT snowflake_create_registry(); SELECT snowflake_set_worker(1)', 'hosted');
 my ($dump, $complaint) = run_command([ 'pg_dump', '-U', 'app', $node->connstr('hosted') ]);
 is($complaint . error_of($node, "SET ROLE app;\n$dump", 'hosted_again'), '', "idgen's tables do not stand in the way of a dump");
 
+# What an owner grants restores too, by that owner and in pg_upgrade below.
+query($node, 'CREATE ROLE keeper LOGIN');
+query($node, "CREATE DATABASE $_ OWNER keeper") for qw(owned owned_again);
+query($node, 'SET ROLE keeper; CREATE SCHEMA ext; CREATE EXTENSION idgen SCHEMA ext; GRANT EXECUTE ON FUNCTION ext.snowflake_claim TO app', 'owned');
+($dump, $complaint) = run_command([ 'pg_dump', '-U', 'keeper', $node->connstr('owned') ]);
+$node->safe_psql('owned_again', $dump, extra_params => [ '-U', 'keeper' ]);
+is(query($node, q{SELECT has_function_privilege('app', 'ext.snowflake_claim(text)', 'EXECUTE')}, 'owned_again'), 't', "an owner's grants restore");
+
 my $newest = query($node, 'SELECT gen_snowflake()');
-my $status = query($node, 'TABLE snowflake_history; SELECT * FROM snowflake_status()');
+my $status = query($node, 'TABLE idgen_snowflake.history; SELECT * FROM snowflake_status()');
 $node->stop;
 my $upgraded = new_server('upgraded');
 chomp(my $bindir = qx{pg_config --bindir});
@@ -79,7 +90,7 @@ command_ok(
 	],
 	'pg_upgrade runs');
 $upgraded->start;
-is(query($upgraded, 'TABLE snowflake_history; SELECT * FROM snowflake_status()'), $status, 'the worker id, epoch and lease survive it');
+is(query($upgraded, 'TABLE idgen_snowflake.history; SELECT * FROM snowflake_status()'), $status, 'the worker id, epoch and lease survive it');
 is(query($upgraded, "SELECT gen_snowflake() > $newest, snowflake_claim('source')"), 't|1', 'and minting goes on');
 
 done_testing();

@@ -39,13 +39,13 @@ $_->quit for $one, $other;
 my $durable = query($node, q{SELECT snowflake_claim('durable')});
 $node->stop('immediate');
 $node->start;
-is(query($node, q{SELECT worker FROM snowflake_registry WHERE node = 'durable'}),
+is(query($node, q{SELECT worker FROM idgen_snowflake.registry WHERE node = 'durable'}),
 	$durable, 'a claim survives a crash even with synchronous_commit off');
 
 my ($succeeded, $output) = start_pgbench($node->connstr('postgres'),
 	q{SELECT snowflake_claim(gen_id()::text)}, qw(-c 8 -t 200))->();
 like($output, qr/the Snowflake registry is full/, 'a race for the last ids ends in a clear error');
-is(query($node, 'SELECT count(DISTINCT node) FROM snowflake_registry'), 1024, 'once all are claimed');
+is(query($node, 'SELECT count(DISTINCT node) FROM idgen_snowflake.registry'), 1024, 'once all are claimed');
 
 query($node, 'CREATE ROLE keeper; CREATE ROLE app; CREATE DATABASE shop OWNER keeper');
 query(
@@ -62,17 +62,23 @@ for my $statement (
 	'SELECT snowflake_create_registry()',
 	q{SELECT snowflake_claim('mine')},
 	q{SELECT snowflake_release('shop')},
-	'SELECT snowflake_lock_registry()',
-	(map { ("SELECT setval('snowflake_$_', 1)", "SELECT nextval('snowflake_$_')") } qw(identity epoch lease lease_run)),
-	'ALTER SEQUENCE snowflake_lease RESTART',
-	(map { ("UPDATE snowflake_$_ SET worker = 1", "DELETE FROM snowflake_$_", "TRUNCATE snowflake_$_") } qw(registry history)),
-	q{INSERT INTO snowflake_registry VALUES (5, 'mine')},
-	q{INSERT INTO snowflake_history VALUES (9, 9, now())})
+	'SELECT idgen_snowflake.lock_registry()',
+	(map { ("SELECT setval('idgen_snowflake.$_', 1)", "SELECT nextval('idgen_snowflake.$_')") } qw(identity epoch lease lease_run)),
+	'ALTER SEQUENCE idgen_snowflake.lease RESTART',
+	(map { ("UPDATE idgen_snowflake.$_ SET worker = 1", "DELETE FROM idgen_snowflake.$_", "TRUNCATE idgen_snowflake.$_") } qw(registry history)),
+	q{INSERT INTO idgen_snowflake.registry VALUES (5, 'mine')},
+	q{INSERT INTO idgen_snowflake.history VALUES (9, 9, now())})
 {
 	like(error_of($node, "SET ROLE app; $statement", 'shop'), qr/42501/, "another role cannot $statement");
 }
 
+query($node, 'SET ROLE keeper; SET client_min_messages = error; GRANT ALL ON ALL TABLES IN SCHEMA public, idgen_snowflake TO app', 'shop');
+like(error_of($node, 'SET ROLE app; UPDATE idgen_snowflake.registry SET node = NULL', 'shop'), qr/42501/, 'not even with a blanket grant');
+
 query($node, 'SET ROLE keeper; GRANT EXECUTE ON FUNCTION snowflake_claim TO app', 'shop');
 is(query($node, q{SET ROLE app; SELECT snowflake_claim('granted')}, 'shop'), 1, 'the owner can grant claiming');
+is(error_of($node, 'SET ROLE keeper; SET client_min_messages = error; GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO app', 'shop'), '', 'or every function at once');
+
+like(error_of($node, 'SET ROLE keeper; ALTER TABLE idgen_snowflake.history ALTER worker TYPE text; SELECT snowflake_set_worker(5)', 'shop'), qr/42P16/, 'an altered history table is refused');
 
 done_testing();

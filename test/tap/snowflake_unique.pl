@@ -32,6 +32,14 @@ $_->quit for @sessions;
 my $lsn = query($node, 'CHECKPOINT; SELECT pg_current_wal_insert_lsn()');
 query($node, 'SELECT count(gen_snowflake()) FROM generate_series(1, 2000000)');
 cmp_ok(query($node, "SELECT pg_current_wal_insert_lsn() - '$lsn'"), '<', 500_000, 'no WAL is written per id');
+
+my ($changer, $minter) = map { session($node) } 1 .. 2;
+$changer->query('BEGIN; SELECT snowflake_set_worker(6)');
+$minter->submit('SELECT snowflake_worker(gen_snowflake())');
+$node->poll_query_until('postgres', 'SELECT count(*) > 0 FROM pg_locks WHERE NOT granted');
+$changer->query('COMMIT');
+is_deeply([ $minter->answer ], [ 6, '' ], 'a call waits for a change of worker id');
+$_->quit for $changer, $minter;
 $node->stop;
 
 # From here on the clock is faked. The WAL writer is slow, so only idgen's own flush saves a lease.
@@ -113,7 +121,7 @@ set_clock($node, '-8h');
 like(
 	$session->error_of(q{SET statement_timeout = '1s'; SELECT count(gen_snowflake()) FROM generate_series(1, 1000000)}),
 	qr/57014/, 'on a creeping clock a million ids can be cancelled');
-is(query($node, q{SELECT count(*) FROM pg_locks WHERE relation::regclass::text LIKE 'snowflake%'}), 0, 'and leave no lock');
+is(query($node, q{SELECT count(*) FROM pg_locks WHERE relation::regclass::text LIKE 'idgen%'}), 0, 'and leave no lock');
 $session->quit;
 set_clock($node, '+1');
 
