@@ -35,6 +35,14 @@
 #define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
 #endif
 
+#if PG_VERSION_NUM >= 180000
+#define begin_index_scan(table, index, snapshot, keys)                                             \
+	index_beginscan(table, index, snapshot, NULL, keys, 0)
+#else
+#define begin_index_scan(table, index, snapshot, keys)                                             \
+	index_beginscan(table, index, snapshot, keys, 0)
+#endif
+
 #define HAVE_SKIP_SUPPORT (PG_VERSION_NUM >= 180000)
 #if PG_VERSION_NUM < 160000
 #define owns_extension(extension, role) pg_extension_ownercheck(extension, role)

@@ -24,13 +24,17 @@ CREATE OPERATOR pg_catalog.<> (
 );
 COMMENT ON OPERATOR pg_catalog.<> (infino_id, infino_id) IS 'not equal';
 
+CREATE FUNCTION infino_id_range_selectivity(internal, oid, internal, integer) RETURNS float8
+	AS 'MODULE_PATHNAME', 'idgen_id_range_selectivity' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION infino_id_range_selectivity IS 'restriction selectivity of < <= > >=';
+
 CREATE FUNCTION infino_id_lt(infino_id, infino_id) RETURNS boolean
 	AS 'MODULE_PATHNAME', 'idgen_id_lt' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF;
 COMMENT ON FUNCTION infino_id_lt(infino_id, infino_id) IS 'implementation of <';
 CREATE OPERATOR pg_catalog.< (
 	LEFTARG = infino_id, RIGHTARG = infino_id, FUNCTION = infino_id_lt,
 	COMMUTATOR = OPERATOR(pg_catalog.>), NEGATOR = OPERATOR(pg_catalog.>=),
-	RESTRICT = scalarltsel, JOIN = scalarltjoinsel
+	RESTRICT = infino_id_range_selectivity, JOIN = scalarltjoinsel
 );
 COMMENT ON OPERATOR pg_catalog.< (infino_id, infino_id) IS 'less than';
 
@@ -40,7 +44,7 @@ COMMENT ON FUNCTION infino_id_le(infino_id, infino_id) IS 'implementation of <='
 CREATE OPERATOR pg_catalog.<= (
 	LEFTARG = infino_id, RIGHTARG = infino_id, FUNCTION = infino_id_le,
 	COMMUTATOR = OPERATOR(pg_catalog.>=), NEGATOR = OPERATOR(pg_catalog.>),
-	RESTRICT = scalarlesel, JOIN = scalarlejoinsel
+	RESTRICT = infino_id_range_selectivity, JOIN = scalarlejoinsel
 );
 COMMENT ON OPERATOR pg_catalog.<= (infino_id, infino_id) IS 'less than or equal';
 
@@ -50,7 +54,7 @@ COMMENT ON FUNCTION infino_id_gt(infino_id, infino_id) IS 'implementation of >';
 CREATE OPERATOR pg_catalog.> (
 	LEFTARG = infino_id, RIGHTARG = infino_id, FUNCTION = infino_id_gt,
 	COMMUTATOR = OPERATOR(pg_catalog.<), NEGATOR = OPERATOR(pg_catalog.<=),
-	RESTRICT = scalargtsel, JOIN = scalargtjoinsel
+	RESTRICT = infino_id_range_selectivity, JOIN = scalargtjoinsel
 );
 COMMENT ON OPERATOR pg_catalog.> (infino_id, infino_id) IS 'greater than';
 
@@ -60,7 +64,7 @@ COMMENT ON FUNCTION infino_id_ge(infino_id, infino_id) IS 'implementation of >='
 CREATE OPERATOR pg_catalog.>= (
 	LEFTARG = infino_id, RIGHTARG = infino_id, FUNCTION = infino_id_ge,
 	COMMUTATOR = OPERATOR(pg_catalog.<=), NEGATOR = OPERATOR(pg_catalog.<),
-	RESTRICT = scalargesel, JOIN = scalargejoinsel
+	RESTRICT = infino_id_range_selectivity, JOIN = scalargejoinsel
 );
 COMMENT ON OPERATOR pg_catalog.>= (infino_id, infino_id) IS 'greater than or equal';
 

@@ -1,0 +1,62 @@
+-- Row estimates for ranges of ids, down to windows far narrower than a histogram bucket.
+\pset format unaligned
+\pset tuples_only on
+SET timezone = 'UTC';
+SET max_parallel_workers_per_gather = 0;
+CREATE FUNCTION pg_temp.estimate(query text) RETURNS float8 LANGUAGE plpgsql AS $$
+DECLARE
+	plan json;
+BEGIN
+	EXECUTE 'EXPLAIN (FORMAT json) ' || query INTO plan;
+	RETURN plan #>> '{0,Plan,Plan Rows}';
+END $$;
+CREATE FUNCTION pg_temp.is_close(source text, condition text) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+	query text := format('SELECT FROM %s WHERE %s', source, condition);
+	actual float8;
+BEGIN
+	EXECUTE format('SELECT count(*) FROM (%s) AS q', query) INTO actual;
+	RETURN abs(pg_temp.estimate(query) - actual) <= 4 + actual / 10;
+END $$;
+
+-- A row a minute for 20 days: few enough for ANALYZE to read them all. A bucket is 288 rows.
+CREATE TEMP TABLE events (id infino_id PRIMARY KEY, parent infino_id);
+INSERT INTO events
+SELECT make_id(timestamptz '2020-01-01' + i * interval '1 min', 5, 0),
+	CASE i % 4 WHEN 0 THEN NULL WHEN 1 THEN 7 ELSE 100 + i END
+FROM generate_series(0, 28799) i;
+SELECT pg_temp.estimate($$SELECT FROM events WHERE id_timestamp(id) < now()$$)
+	/ pg_temp.estimate('TABLE events') BETWEEN 0.3 AND 0.4 AS before_analyze;
+ANALYZE events;
+
+CREATE TEMP TABLE parted (LIKE events INCLUDING ALL) PARTITION BY RANGE (id);
+SELECT count(*) FROM id_create_partitions('parted', '1 week', '2020-01-01', '2020-01-21');
+INSERT INTO parted TABLE events;
+ANALYZE parted;
+
+SELECT pg_temp.is_close('events', condition), pg_temp.is_close('parted', condition), condition
+FROM unnest(ARRAY[
+	$$id_timestamp(id) >= '2020-01-15'$$,
+	$$id_timestamp(id) >= '2020-01-20 23:30'$$,
+	$$id_timestamp(id) < '2020-01-01 00:20'$$,
+	$$id_timestamp(id) BETWEEN '2020-01-09 01:00' AND '2020-01-09 01:30'$$,
+	$$id_timestamp(id) < date '2020-01-10' AND date '2020-01-09' <= id_timestamp(id)$$,
+	$$id_timestamp(id) > '2020-01-02' AND id_timestamp(id) > '2020-01-11'$$,
+	$$id_timestamp(id) > '2020-01-11' AND id_timestamp(id) < '2020-01-02'$$,
+	$$id_timestamp(id) NOT BETWEEN '2020-01-02' AND '2020-01-20'$$,
+	$$id_timestamp(id) BETWEEN '2020-01-03' AND '2020-01-04' OR id_timestamp(id) > '2020-01-20'$$,
+	$$id_timestamp(id) > now()$$,
+	'parent > 0', 'parent <= 7', 'parent BETWEEN 1000 AND 1100', '20000 < parent AND 21000 > parent',
+	$$parent > 7 AND id_timestamp(id) > '2020-01-11'$$]) condition;
+
+-- Rows that arrived after ANALYZE.
+INSERT INTO events SELECT make_id(timestamptz '2020-01-21' + i * interval '1 min', 5, 0)
+FROM generate_series(0, 119) i;
+SELECT pg_temp.estimate($$SELECT FROM events WHERE id_timestamp(id) >= '2020-01-21 01:00'$$) BETWEEN 30 AND 90;
+
+-- Unknown limits get the guesses that a timestamptz column would: a third, and 0.5%.
+SET plan_cache_mode = force_generic_plan;
+PREPARE before AS SELECT FROM events WHERE id_timestamp(id) < $1;
+PREPARE inside AS SELECT FROM events WHERE id_timestamp(id) BETWEEN $1 AND $2;
+SELECT round((pg_temp.estimate(query) / pg_temp.estimate('TABLE events'))::numeric, 3)
+FROM unnest(ARRAY['EXECUTE before(now())', 'EXECUTE inside(now(), now())']) query;
