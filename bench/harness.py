@@ -39,6 +39,10 @@ class Ratio:
         return self.peer_seconds / self.seconds
 
     @property
+    def speedup_text(self) -> str:
+        return f"{self.speedup:,.{2 if self.speedup < 10 else 0}f}x"
+
+    @property
     def missed(self) -> bool:
         return self.target is not None and self.speedup < self.target
 
@@ -136,7 +140,7 @@ class Bench:
         self, work: str, seconds: float, peer: str, peer_seconds: float, target: float | None = None
     ) -> None:
         self.ratios.append(Ratio(work, seconds, peer, peer_seconds, target))
-        progress(f"  {work}: {self.ratios[-1].speedup:.2f}x {peer}")
+        progress(f"  {work}: {self.ratios[-1].speedup_text} {peer}")
 
     def note(self, work: str, text: str) -> None:
         self.notes.append(Note(work, text))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psycopg
 
+import chart
 from harness import Bench, Note, Ratio, format_seconds, progress
 
 Case = Callable[[Bench], None]
@@ -53,7 +54,7 @@ def ratio_row(ratio: Ratio) -> list[str]:
         format_seconds(ratio.seconds),
         ratio.peer,
         format_seconds(ratio.peer_seconds),
-        f"{ratio.speedup:,.{2 if ratio.speedup < 10 else 0}f}x",
+        ratio.speedup_text,
         target + (" MISSED" if ratio.missed else ""),
     ]
 
@@ -62,6 +63,8 @@ def main() -> None:
     cases = find_cases()
     parser = argparse.ArgumentParser(prog="bench/run")
     parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--worst-first", action="store_true")
+    parser.add_argument("--chart", type=Path)
     parser.add_argument("--list", action="store_true")
     parser.add_argument("names", nargs="*")
     options = parser.parse_args()
@@ -84,6 +87,10 @@ def main() -> None:
         ratios += bench.ratios
         notes += [note for note in bench.notes if note not in notes]
 
+    if options.chart:
+        options.chart.write_text(chart.draw(ratios))
+    if options.worst_first:
+        ratios.sort(key=lambda ratio: ratio.speedup)
     header = ["Work", "idgen", "Peer", "Peer's time", "Speed-up", "Target"]
     print_table(header, map(ratio_row, ratios))
     print_table(["Work", "Result"], ([note.work, note.text] for note in notes))
