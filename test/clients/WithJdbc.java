@@ -4,7 +4,9 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,6 +34,7 @@ public final class WithJdbc {
         client.find(id);
       }
       client.findAny(ids.toArray(BigDecimal[]::new));
+      client.mintedAt(OffsetDateTime.parse("2026-01-01T00:00:00.123Z"));
     }
   }
 
@@ -97,6 +100,14 @@ public final class WithJdbc {
         throw error;
       }
     }
+  }
+
+  private void mintedAt(OffsetDateTime time) throws SQLException {
+    var between = conn.prepareStatement(
+        "SELECT * FROM orders WHERE id_timestamp(id) BETWEEN ? AND ?");
+    between.setObject(1, time);
+    between.setTimestamp(2, Timestamp.from(time.toInstant()));
+    report("time", read(between.executeQuery()));
   }
 
   private void findAny(BigDecimal[] ids) throws SQLException {

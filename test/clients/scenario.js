@@ -5,7 +5,7 @@ function report(step, rows) {
 }
 
 // Returns the ids that were looked up. Ids go back to the driver just as it gave them.
-async function run({ insert, pageAfter, find, findAny }) {
+async function run({ insert, pageAfter, find, findAny, mintedAt }) {
   for (const item of ["tea", "milk", "bread"]) report("insert", await insert(item));
 
   const ids = [];
@@ -16,6 +16,7 @@ async function run({ insert, pageAfter, find, findAny }) {
 
   for (const id of ids) report("find", await find(id));
   report("any", await findAny(ids));
+  report("time", await mintedAt(new Date("2026-01-01T00:00:00.123Z")));
   return ids;
 }
 

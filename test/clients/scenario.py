@@ -1,5 +1,7 @@
 """The steps that IdgenTest::Drivers expects of every Python driver."""
 
+from datetime import UTC, datetime
+
 
 def report(step, rows):
     for key, *rest in rows:
@@ -7,7 +9,7 @@ def report(step, rows):
         print(step, int(key), *rest, sep="|")
 
 
-def run(insert, page_after, find, find_any):
+def run(insert, page_after, find, find_any, minted_at):
     """Returns the ids that were looked up. Ids go back to the driver just as it gave them."""
     report("insert", [(insert(item), item) for item in ("tea", "milk", "bread")])
 
@@ -20,4 +22,5 @@ def run(insert, page_after, find, find_any):
 
     report("find", [(key, find(key)) for key in ids])
     report("any", find_any(ids))
+    report("time", minted_at(datetime(2026, 1, 1, 0, 0, 0, 123000, UTC)))
     return ids

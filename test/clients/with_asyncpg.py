@@ -31,11 +31,17 @@ def page_after(last):
     return rows("SELECT id, item FROM orders WHERE id > $1 ORDER BY id LIMIT 500", last)
 
 
+def minted_at(time):
+    query = "SELECT *, id_timestamp(id) FROM orders WHERE id_timestamp(id) BETWEEN $1 AND $2"
+    return [(key, item) for key, item, minted in rows(query, time, time) if minted == time]
+
+
 ids = scenario.run(
     insert=lambda item: rows("INSERT INTO orders (item) VALUES ($1) RETURNING id", item)[0][0],
     page_after=page_after,
     find=lambda key: rows("SELECT item FROM orders WHERE id = $1", key)[0][0],
     find_any=lambda keys: rows("SELECT id, item FROM orders WHERE id = ANY($1) ORDER BY id", keys),
+    minted_at=minted_at,
 )
 
 rows("CREATE TEMP TABLE copied (id infino_id)")

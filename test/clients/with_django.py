@@ -7,7 +7,8 @@ from django.db import connection, models
 import scenario
 
 settings.configure(
-    DATABASES={"default": {"ENGINE": "django.db.backends.postgresql", "NAME": "postgres"}}
+    DATABASES={"default": {"ENGINE": "django.db.backends.postgresql", "NAME": "postgres"}},
+    USE_TZ=True,
 )
 django.setup()
 
@@ -42,6 +43,7 @@ class Line(models.Model):
 
 
 in_order = Order.objects.order_by("id").values_list("id", "item")
+minted = models.Func("id", function="id_timestamp", output_field=models.DateTimeField())
 
 ids = scenario.run(
     insert=lambda item: Order.objects.create(item=item).id,
@@ -50,6 +52,7 @@ ids = scenario.run(
     ),
     find=lambda key: Order.objects.get(id=key).item,
     find_any=lambda keys: in_order.filter(id__in=keys),
+    minted_at=lambda time: in_order.alias(minted=minted).filter(minted__range=(time, time)),
 )
 
 # A table that Django creates, with a foreign key, filled in bulk and row by row.

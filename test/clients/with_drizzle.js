@@ -21,6 +21,7 @@ async function main() {
     pageAfter: (last) => where(last === undefined ? undefined : gt(orders.id, last)).limit(500),
     find: (id) => where(eq(orders.id, id)),
     findAny: (ids) => where(inArray(orders.id, ids)),
+    mintedAt: (time) => where(sql`id_timestamp(${orders.id}) BETWEEN ${time} AND ${time}`),
   });
   await pool.end();
 }

@@ -16,6 +16,7 @@ async function main() {
         : rows("SELECT id, item FROM orders WHERE id > $1 ORDER BY id LIMIT 500", last),
     find: (id) => rows("SELECT id, item FROM orders WHERE id = $1", id),
     findAny: (ids) => rows("SELECT id, item FROM orders WHERE id = ANY($1) ORDER BY id", ids),
+    mintedAt: (time) => rows("SELECT * FROM orders WHERE id_timestamp(id) BETWEEN $1 AND $1", time),
   });
 
   for (const id of ids) {

@@ -28,11 +28,17 @@ def page_after(last):
     return rows("SELECT id, item FROM orders WHERE id > %s ORDER BY id LIMIT 500", last)
 
 
+def minted_at(time):
+    query = "SELECT *, id_timestamp(id) FROM orders WHERE id_timestamp(id) BETWEEN %s AND %s"
+    return [(key, item) for key, item, minted in rows(query, time, time) if minted == time]
+
+
 ids = scenario.run(
     insert=lambda item: rows("INSERT INTO orders (item) VALUES (%s) RETURNING id", item)[0][0],
     page_after=page_after,
     find=lambda key: rows("SELECT item FROM orders WHERE id = %s", key)[0][0],
     find_any=lambda keys: rows("SELECT id, item FROM orders WHERE id = ANY(%s) ORDER BY id", keys),
+    minted_at=minted_at,
 )
 
 # As integers, ids travel as smallint, bigint or numeric according to their size.

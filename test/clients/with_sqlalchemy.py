@@ -48,6 +48,9 @@ ids = scenario.run(
     page_after=page_after,
     find=lambda key: session.get(Order, key, populate_existing=True).item,
     find_any=lambda keys: session.execute(in_order.where(Order.id.in_(keys))).all(),
+    minted_at=lambda time: session.execute(
+        in_order.where(sa.func.id_timestamp(Order.id).between(time, time))
+    ).all(),
 )
 session.commit()
 

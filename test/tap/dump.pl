@@ -25,6 +25,15 @@ sub schema_of
 	return [ grep { !/^\\(?:un)?restrict/ } split /\n/, $schema ];
 }
 
+sub restores
+{
+	my ($user, $commands) = @_;
+
+	local $ENV{PGUSER} = $user;
+	return $node->command_checks_all([ 'bash', '-e', '-c', "cd $folder\n$commands" ],
+		0, [], [qr/\A\z/], 'dump and restore succeed without a word');
+}
+
 my $plain = q{
 	pg_dump --file=shop.sql shop
 	createdb --owner=shopkeeper shop_copy
@@ -45,11 +54,7 @@ for my $case (
 	my ($format, $user, $commands) = @$case;
 
 	subtest "$format, by $user" => sub {
-		local $ENV{PGUSER} = $user;
-		$node->command_checks_all([ 'bash', '-e', '-c', "cd $folder\n$commands" ],
-			0, [], [qr/\A\z/], 'dump and restore');
-		delete $ENV{PGUSER};
-
+		restores($user, $commands);
 		shop_is_intact($node, 'shop_copy', $answers);
 		is_deeply(schema_of('shop_copy'), schema_of('shop'), 'the schema is the same');
 

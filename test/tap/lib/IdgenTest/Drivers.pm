@@ -5,6 +5,7 @@
 #   page    the whole table, by keyset pagination
 #   find    each row whose item is not "filler", by the id that paging gave
 #   any     the same rows in one query
+#   time    the rows minted at 2026-01-01 00:00:00.123 UTC, given in the language's own time type
 #   array   their ids again, read from an infino_id[]; only where the driver deals in SQL
 package IdgenTest::Drivers;
 
@@ -96,6 +97,7 @@ sub driver_works
 			insert => _rows($node, 'insert', "item IN ('tea', 'milk', 'bread')"),
 			page => _rows($node, 'page', 'true'),
 			find => _rows($node, 'find', $named),
+			time => _rows($node, 'time', "item IN ('round', 'one', 'next')"),
 			any => _rows($node, 'any', $named));
 
 		$expected{array} = query($node, "SELECT 'array', id FROM orders WHERE $named ORDER BY id")
@@ -108,7 +110,7 @@ sub driver_works
 		}
 		ok(index($plans, "Index Cond: (id $_") >= 0, "id $_ searches the index")
 		  for '>', '= ANY', q{= '};
-		is(join("\n", $plans =~ /Filter: \(+id\b.*/g), '', 'no condition on id misses the index');
+		is(join("\n", $plans =~ /Filter: \(+id.*/g), '', 'no condition on id misses the index');
 	};
 }
 

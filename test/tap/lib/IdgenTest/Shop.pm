@@ -20,7 +20,8 @@ sub create_shop
 {
 	my ($node, $schema) = @_;
 
-	query($node, 'CREATE ROLE shopkeeper LOGIN; CREATE DATABASE shop OWNER shopkeeper');
+	query($node, 'CREATE ROLE shopkeeper LOGIN; CREATE ROLE node');
+	query($node, 'CREATE DATABASE shop OWNER shopkeeper');
 	return query(
 		$node, qq{
 		SET ROLE shopkeeper;
@@ -28,6 +29,7 @@ sub create_shop
 		CREATE EXTENSION idgen SCHEMA $schema;
 		SET search_path = public, $schema;
 		\\i $FIXTURE/create.sql
+		GRANT EXECUTE ON FUNCTION snowflake_claim TO node;
 
 		CREATE TABLE large_packs (name text, pack infino_id_pack);
 		INSERT INTO large_packs VALUES ('beyond a row of COPY, as a literal', gen_id_pack(40000000));
@@ -55,6 +57,8 @@ sub shop_answers
 		FROM large_packs ORDER BY name;
 		SELECT count(*), md5(string_agg(many::text, '' ORDER BY id)) FROM many;
 		SELECT count(*), sum(id) FROM tickets;
+		SELECT has_function_privilege('node', 'snowflake_claim(text)', 'EXECUTE'),
+			has_function_privilege('node', 'snowflake_release(text)', 'EXECUTE');
 		}, $database);
 }
 
