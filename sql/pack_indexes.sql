@@ -74,7 +74,8 @@ EXPLAIN (COSTS OFF) SELECT k FROM t WHERE id <@ '{7,5}'::infino_id_pack;
 SELECT condition, r.* FROM unnest(ARRAY[
 	$$id <@ '{7,5,7,-1}'::infino_id_pack$$, $$'{7,5}'::infino_id_pack @> id$$, $$id <@ '{}'::infino_id_pack$$,
 	$$hashed <@ '{7,5,7}'::infino_id_pack$$, 'id <@ (SELECT s FROM docs WHERE k = -2)',
-	'id <@ (SELECT s FROM docs WHERE k = -1)', $$infino_id_pack_is_member(id, '{9}')$$,
+	'id <@ (SELECT s FROM docs WHERE k = -1)', 'id <@ pg_temp.span(9000, 90000)',
+	'id <@ (pg_temp.span(9000, 90000) || pg_temp.span(1, 9))', $$hashed <@ (SELECT '{7,7}'::infino_id_pack)$$,
 	'id <@ ARRAY[hashed, 0]::infino_id_pack'
 ]) AS condition, pg_temp.through_index('SELECT k FROM t WHERE ' || condition) AS r;
 SELECT * FROM pg_temp.through_index('SELECT t.k FROM docs JOIN t ON id <@ s WHERE docs.k BETWEEN -2 AND 3');
@@ -85,8 +86,16 @@ SELECT pg_temp.plan_of($$EXECUTE remove('{1}')$$)::text LIKE '%Index Cond%' AS i
 EXECUTE remove('{11,11}');
 EXECUTE remove(NULL);
 
+-- A constant pack prunes partitions, and an empty one still gives NULL for a NULL id.
+CREATE TEMP TABLE parted (id infino_id) PARTITION BY RANGE (id);
+CREATE TEMP TABLE parted_low PARTITION OF parted FOR VALUES FROM (0) TO (100);
+CREATE TEMP TABLE parted_high PARTITION OF parted FOR VALUES FROM (100) TO (200);
+EXPLAIN (COSTS OFF) SELECT FROM parted WHERE id <@ '{150,120}'::infino_id_pack;
+SELECT bucket <@ '{}'::infino_id_pack IS NULL AS empty, bucket <@ '{1}'::infino_id_pack IS NULL AS other FROM t WHERE k = 1;
+
 -- Row estimates.
 SELECT query, pg_temp.plan_of(query) ->> 'Plan Rows' AS rows FROM unnest(ARRAY[
-	'SELECT FROM t WHERE id <@ pg_temp.span(1, 1500)', 'SELECT FROM t WHERE pg_temp.span(1, 90000) @> id',
-	$$SELECT FROM t WHERE bucket <@ '{2,4}'::infino_id_pack$$, 'SELECT FROM unnest(pg_temp.span(1, 1500))'
+	'SELECT FROM t WHERE id <@ pg_temp.span(1, 1500)', 'SELECT FROM t WHERE pg_temp.span(1, 15000) @> id',
+	'SELECT FROM t WHERE id <@ (pg_temp.span(2, 15000) || pg_temp.span(1, 1))',
+	'SELECT FROM t WHERE bucket <@ pg_temp.span(1, 15000)', 'SELECT FROM unnest(pg_temp.span(1, 1500))'
 ]) AS query;

@@ -57,6 +57,7 @@ pack_open(Pack *pack)
 		return "The format version is not 1.";
 	if (flags > (PACK_FLAG_SET | PACK_FLAG_DIRECTORY | PACK_FLAG_RAGGED))
 		return "The header has unknown flags.";
+	pack->last_searched = 0;
 	pack->is_set = flags & PACK_FLAG_SET;
 	pack->is_ragged = flags & PACK_FLAG_RAGGED;
 	pack->count = (uint32_t) bytes_load(header + 2, 2);
@@ -309,14 +310,30 @@ scan_for(Pack *pack, Id id)
 	return -1;
 }
 
+/* Searches often come in order, and then the last one's block is nearly always right. */
+static bool
+is_in_last_searched(Pack *pack, Id id)
+{
+	if (pack->last_searched == 0 || pack->last_searched + 1 >= pack->blocks)
+		return false;
+
+	const uint8_t *entry = read_entries(pack, pack->last_searched, 2);
+	IdBits first = entry_first_id(pack, entry);
+
+	return (IdBits) id - first < (IdBits) entry_first_id(pack, entry + pack->entry_size) - first;
+}
+
 int32_t
 pack_find(Pack *pack, Id id)
 {
 	if (!pack->is_set || pack->count == 0)
 		return scan_for(pack, id);
 
+	if (!is_in_last_searched(pack, id))
+		pack->last_searched = search_directory(pack, true, id);
+
 	PackBlock block;
-	uint32_t first = pack_block_at(pack, search_directory(pack, true, id), &block);
+	uint32_t first = pack_block_at(pack, pack->last_searched, &block);
 	int32_t position;
 
 	if (!pack_block_find(&block, id, &position))

@@ -74,6 +74,7 @@ struct Pack
 	uint32_t entry_size;
 	uint32_t directory_at;
 	uint32_t blocks_at;
+	uint32_t last_searched; /* a block, or 0 before any search */
 };
 
 /* Reads the header.  Returns what is wrong with it, or NULL. */

@@ -256,6 +256,21 @@ search_key(const PackBlock *block, Id id, uint64_t *key)
 	return true;
 }
 
+/* Finds zero number `rank` of Elias-Fano's upper bits, from the last mark before it. */
+PACK_INLINE bool
+select_zero(bool bmi, const PackBlock *block, uint32_t rank, uint32_t *found)
+{
+	uint32_t passed = 0;
+
+	for (uint32_t mark = 1; mark * PACK_MARK_INTERVAL < block->shape.runs; mark++)
+		passed += pack_mark(block->marks, mark) <= rank + mark * PACK_MARK_INTERVAL;
+
+	uint32_t at = pack_mark(block->marks, passed);
+
+	return pack_select(bmi, block->uppers, block->upper_bits, at,
+					   rank + passed * PACK_MARK_INTERVAL - at, UINT64_MAX, found);
+}
+
 /* How many runs have a key of at most `key`. */
 PACK_INLINE uint32_t
 count_keys_up_to(bool bmi, const PackBlock *block, uint64_t key)
@@ -273,17 +288,13 @@ count_keys_up_to(bool bmi, const PackBlock *block, uint64_t key)
 	if (shape->coding == PACK_ELIAS_FANO)
 	{
 		/* The keys with these upper bits are the ones between two zeros. */
-		const uint64_t zeros = ~(uint64_t) 0;
-
 		if (upper > 0)
 		{
-			if (!pack_select(bmi, block->uppers, block->upper_bits, 0, (uint32_t) upper - 1, zeros,
-							 &at) ||
-				++at - upper >= to)
+			if (!select_zero(bmi, block, (uint32_t) upper - 1, &at) || ++at - upper >= to)
 				return to;
 			from = at - (uint32_t) upper;
 		}
-		if (pack_select(bmi, block->uppers, block->upper_bits, at, 0, zeros, &at) &&
+		if (pack_select(bmi, block->uppers, block->upper_bits, at, 0, UINT64_MAX, &at) &&
 			at - upper < to)
 			to = at - (uint32_t) upper;
 	}
@@ -336,7 +347,9 @@ pack_block_find_body(bool bmi, const PackBlock *block, Id id, int32_t *position)
 
 		IdBits offset = (IdBits) id - (IdBits) found;
 
-		if (offset >= PACK_BLOCK_IDS)
+		if (offset == 0 && candidate < block->count)
+			*position = (int32_t) candidate;
+		if (offset == 0 || offset >= PACK_BLOCK_IDS)
 			return true;
 		candidate += (uint32_t) offset;
 	}

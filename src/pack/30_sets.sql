@@ -13,7 +13,7 @@ COMMENT ON FUNCTION id_set_remove(infino_id_pack, infino_id) IS 'set without an 
 CREATE FUNCTION infino_id_pack_member_support(internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'idgen_pack_member_support' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION infino_id_pack_member_support(internal)
-	IS 'lets a membership test use an index on the id';
+	IS 'planner support for membership';
 
 CREATE FUNCTION infino_id_pack_member_sel(internal, oid, internal, integer) RETURNS float8
 	AS 'MODULE_PATHNAME', 'idgen_pack_member_sel' LANGUAGE c STABLE STRICT PARALLEL SAFE;
