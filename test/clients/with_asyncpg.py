@@ -51,5 +51,5 @@ if as_numeric:
     wait(conn.copy_records_to_table("copied", records=[(int(key),) for key in ids]))
 else:
     rows("INSERT INTO copied SELECT unnest($1::infino_id[])", ids)
-scenario.report("array", zip(rows("SELECT array_agg(id ORDER BY id) FROM copied")[0][0]))
+scenario.report("array", zip(rows("SELECT id_set_agg(id)::infino_id[] FROM copied")[0][0]))
 wait(conn.close())

@@ -28,7 +28,7 @@ async function main() {
   const arrayType = await client.query("SELECT 'infino_id[]'::regtype::oid");
   pg.types.setTypeParser(arrayType.rows[0].oid, pg.types.getTypeParser(TEXT_ARRAY));
 
-  const [{ array }] = await rows("SELECT $1::infino_id[] AS array", ids);
+  const [{ array }] = await rows("SELECT $1::infino_id[]::infino_id_pack::infino_id[] AS array", ids);
   scenario.report("array", array.map((id) => ({ id })));
   await client.end();
 }

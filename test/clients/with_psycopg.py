@@ -63,4 +63,4 @@ with conn.cursor().copy(f"COPY copied TO STDOUT (FORMAT {sys.argv[1]})") as copy
     copy.set_types(["infino_id"])
     assert [key for (key,) in copy.rows()] == ids
 
-scenario.report("array", zip(rows("SELECT array_agg(id ORDER BY id) FROM copied")[0][0]))
+scenario.report("array", zip(rows("SELECT id_set_agg(id)::infino_id[] FROM copied")[0][0]))
