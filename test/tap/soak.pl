@@ -46,17 +46,16 @@ query(
 	CREATE EXTENSION dblink;
 	CREATE TABLE orders (id infino_id PRIMARY KEY DEFAULT gen_id());
 	CREATE TABLE batches (ids infino_id_pack, key uuid PRIMARY KEY DEFAULT gen_random_uuid());
-	CREATE TABLE spans (first_id infino_id, count integer);
+	CREATE TABLE spans (first_id infino_id, count integer,
+		route text DEFAULT current_setting('application_name'));
 	CREATE TABLE tickets (id bigint PRIMARY KEY DEFAULT gen_snowflake());
-	CREATE VIEW stored AS SELECT (SELECT coalesce(sum(cardinality(ids)), 0) FROM batches) AS ids,
-		(SELECT coalesce(max(id), 0) FROM tickets) AS last_ticket;
+	CREATE VIEW stored AS SELECT coalesce(sum(cardinality(ids)), 0) AS ids FROM batches;
 	SELECT snowflake_set_worker($worker_id)});
 
 sub start_load
 {
-	local $ENV{PGAPPNAME} = 'load';
-
-	for my $connstr ($primary->connstr('postgres'), $poolers[-1]->connstr)
+	for my $connstr ($primary->connstr('postgres') . ' application_name=direct',
+		$poolers[-1]->connstr . ' application_name=pooled')
 	{
 		push @load, start_pgbench($connstr, $MINT_IDS, '-c3', '-R40', '-T3600'),
 		  start_pgbench($connstr, $MINT_SNOWFLAKES, '-c1', '-R40', '-T3600');
@@ -100,13 +99,14 @@ sub pids
 	my ($condition) = @_;
 
 	wait_until("SELECT count(*) > 0 FROM pg_stat_activity WHERE $condition");
-	my @pids = query($primary, "SELECT pid FROM pg_stat_activity WHERE $condition") =~ /\d+/g;
+	my $newest_first = "SELECT pid FROM pg_stat_activity WHERE $condition ORDER BY backend_start DESC";
+	my @pids = query($primary, $newest_first) =~ /\d+/g;
 	return @pids ? @pids : die "gone again: $condition\n";
 }
 
 sub backends
 {
-	return pids(q{application_name = 'load' AND query !~ 'tickets'});
+	return pids(q{application_name IN ('direct', 'pooled') AND query !~ 'tickets'});
 }
 
 sub clock_worker
@@ -225,6 +225,8 @@ my ($ids, $distinct) = split /\|/, query(
 
 cmp_ok($distinct, '>=', $TARGET, "$distinct ids were stored");
 is($ids - $distinct, 1, 'none twice');
+cmp_ok(query($primary, q{SELECT avg((route = 'pooled')::integer) FROM spans}),
+	'>', 0.2, 'a fair share came through PgBouncer');
 is( error_of(
 		$primary, q{
 		SELECT bt_index_parent_check('orders_pkey', heapallindexed => true),

@@ -44,7 +44,7 @@ $old->stop;
 	local @ENV{qw(PGPORTOLD PGPORTNEW PGSOCKETDIR)} = ($old->port, $new->port, $new->host);
 	my $folder = PostgreSQL::Test::Utils::tempdir();
 
-	command_ok([ 'bash', '-e', '-c', "cd $folder\n$upgrade" ],
+	command_ok([ 'bash', '-e', '-c', "cd $folder\n" . $upgrade =~ s/$/ --no-sync/r ],
 		'pg_upgrade from ' . $old->pg_version . ' to ' . $new->pg_version);
 }
 
