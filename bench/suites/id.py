@@ -9,7 +9,9 @@ from harness import Bench, Peer, Timer
 from streams import FIRST_MS, copy_columns, stream
 
 NUMERIC = "numeric(38,0)"
-TABLES = {"infino_id": "ids", "uuid": "uuids", NUMERIC: "numerics"}
+TABLES = {"infino_id": "ids", "uuid": "uuids", NUMERIC: "numerics", "bigint": "bigints"}
+# bigint shows what PostgreSQL itself costs.
+SORT_TARGETS: dict[str, float | None] = {"uuid": 1, NUMERIC: 3, "bigint": None}
 DAY_MS = 86_400_000
 WRITER = 0x9E3779B97F << 24
 
@@ -39,12 +41,14 @@ AWKWARD_INPUTS: dict[str, Callable[[int], list[int]]] = {
 def load(bench: Bench, ids: list[int]) -> None:
     """Shuffles the ids into a table of each type. The UUIDs are random below the ms."""
     random.Random(1).shuffle(ids)
-    bench.sql("DROP TABLE IF EXISTS ids, uuids, numerics; CREATE UNLOGGED TABLE ids (id infino_id)")
+    tables = ", ".join(TABLES.values())
+    bench.sql(f"DROP TABLE IF EXISTS {tables}; CREATE UNLOGGED TABLE ids (id infino_id)")
     copy_columns(bench.db, "ids", ids)
     bench.sql(f"""
         CREATE UNLOGGED TABLE numerics AS SELECT id::{NUMERIC} FROM ids;
+        CREATE UNLOGGED TABLE bigints AS SELECT infino_id_hash_extended(id, 0) AS id FROM ids;
         CREATE UNLOGGED TABLE uuids AS SELECT {UUID_OF_SAME_MS} AS id FROM ids""")
-    bench.sql("VACUUM (FREEZE, ANALYZE) ids, uuids, numerics")
+    bench.sql(f"VACUUM (FREEZE, ANALYZE) {tables}")
 
 
 def compare_types(
@@ -80,7 +84,7 @@ def compare_inputs(
 
 
 def bench_sort(bench: Bench) -> None:
-    compare_inputs(bench, "sort", sort, USUAL_INPUTS, {"uuid": 1, NUMERIC: 3})
+    compare_inputs(bench, "sort", sort, USUAL_INPUTS, SORT_TARGETS)
 
 
 def bench_sort_awkward(bench: Bench) -> None:
@@ -88,7 +92,7 @@ def bench_sort_awkward(bench: Bench) -> None:
 
 
 def bench_create_index(bench: Bench) -> None:
-    compare_inputs(bench, "CREATE INDEX", create_index, USUAL_INPUTS, {"uuid": 1, NUMERIC: 3})
+    compare_inputs(bench, "CREATE INDEX", create_index, USUAL_INPUTS, SORT_TARGETS)
 
 
 def bench_copy(bench: Bench) -> None:

@@ -50,36 +50,52 @@ id_from_uuid(const uint8_t uuid[ID_UUID_BYTES], Id *id)
 	return ID_FORM_OK;
 }
 
+/* A ULID is handled as 10, 8 and 8 characters, so that each part fits a word. */
+static inline void
+write_base32(uint64_t value, int count, char *text)
+{
+#pragma GCC unroll 10
+	for (int i = 0; i < count; i++)
+		text[i] = ulid_alphabet[value >> 5 * (count - 1 - i) & 31];
+}
+
+/* Negative if a character is not a digit. */
+static inline int64_t
+read_base32(const char *text, int count)
+{
+	uint64_t value = 0;
+
+#pragma GCC unroll 10
+	for (int i = 0; i < count; i++)
+		value |= ((uint64_t) ulid_digits[(uint8_t) text[i]] - 1) << 5 * (count - 1 - i);
+	return (int64_t) value;
+}
+
 void
 id_to_ulid(Id id, char ulid[ID_ULID_LENGTH])
 {
-	IdBits bits = (IdBits) id_high(id) << 80 | id_low(id);
-
-	for (int i = ID_ULID_LENGTH - 1; i >= 0; i--, bits >>= 5)
-		ulid[i] = ulid_alphabet[bits & 31];
+	write_base32((uint64_t) id_high(id), 10, ulid);
+	write_base32(id_low(id) >> 40, 8, ulid + 10);
+	write_base32(id_low(id), 8, ulid + 18);
 }
 
 IdFormStatus
 id_from_ulid(const char *text, size_t length, Id *id)
 {
 	const char *end = text + length;
-	IdBits bits = 0;
 
 	id_text_trim(&text, &end);
-
-	/* 26 characters hold 130 bits, so the first is at most 7. */
-	if (end - text != ID_ULID_LENGTH || ulid_digits[(uint8_t) *text] - 1 > 7)
+	if (end - text != ID_ULID_LENGTH)
 		return ID_FORM_INVALID;
-	for (; text < end; text++)
-	{
-		int digit = ulid_digits[(uint8_t) *text] - 1;
 
-		if (digit < 0)
-			return ID_FORM_INVALID;
-		bits = bits << 5 | (unsigned) digit;
-	}
-	if ((uint16_t) (bits >> 64) != 0)
+	int64_t ms = read_base32(text, 10);
+	int64_t upper = read_base32(text + 10, 8);
+	int64_t lower = read_base32(text + 18, 8);
+
+	if ((ms | upper | lower) < 0 || ms >> 48 != 0)
+		return ID_FORM_INVALID;
+	if (upper >> 24 != 0)
 		return ID_FORM_EXTRA_BITS;
-	*id = id_from_halves((int64_t) (bits >> 80), (uint64_t) bits);
+	*id = id_from_halves(ms, (uint64_t) upper << 40 | (uint64_t) lower);
 	return ID_FORM_OK;
 }

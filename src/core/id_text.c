@@ -40,17 +40,52 @@ read_eight_digits(const char *text, uint32_t *value)
 	return true;
 }
 
-static inline void
-write_eight_digits(uint32_t value, char *text)
+/* The digits' values, not yet characters. */
+static inline uint64_t
+split_eight_digits(uint32_t value)
 {
 	/* 10486 / 2^20 and 103 / 2^10 divide by 100 and by 10, exactly over a lane's range. */
 	uint64_t fours = value / 10000 | (uint64_t) (value % 10000) << 32;
 	uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
 	uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
 	uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
-	uint64_t word = little_endian((tens | (twos - tens * 10) << 8) | EVERY_BYTE('0'));
+
+	return tens | (twos - tens * 10) << 8;
+}
+
+/* Always stores eight bytes, of which the first 8 - `skip` count. */
+static inline char *
+write_digits(uint64_t digits, int skip, char *text)
+{
+	uint64_t word = little_endian((digits | EVERY_BYTE('0')) >> 8 * skip);
 
 	memcpy(text, &word, sizeof(word));
+	return text + sizeof(word) - skip;
+}
+
+static inline char *
+write_eight_digits(uint32_t value, char *text)
+{
+	return write_digits(split_eight_digits(value), 0, text);
+}
+
+static inline char *
+write_limb(uint64_t limb, char *text)
+{
+	text = write_eight_digits((uint32_t) (limb / 100000000), text);
+	return write_eight_digits((uint32_t) (limb % 100000000), text);
+}
+
+/* Without leading zeros, but 0 is one digit. */
+static inline char *
+write_first_limb(uint64_t limb, char *text)
+{
+	uint32_t upper = (uint32_t) (limb / 100000000);
+	uint32_t lower = (uint32_t) (limb % 100000000);
+	uint64_t digits = split_eight_digits(upper != 0 ? upper : lower);
+
+	text = write_digits(digits, __builtin_ctzll(digits | UINT64_C(1) << 56) / 8, text);
+	return upper != 0 ? write_eight_digits(lower, text) : text;
 }
 
 /* Whether the text starts like 2026-01-31, 1/31/2026 or 31.1.2026. */
@@ -150,24 +185,17 @@ id_parse(const char *text, size_t length, Id *id)
 size_t
 id_format(Id id, char *out)
 {
-	/* 40 digits, then zeros: the NUL, and room for a copy of fixed size. */
-	char padded[2 * ID_TEXT_SIZE] = {0};
 	IdLimbs limbs = id_to_limbs(id);
-	size_t start = 0;
+	char *at = out;
 
-	write_eight_digits((uint32_t) limbs.top, padded);
-	write_eight_digits((uint32_t) (limbs.middle / 100000000), padded + 8);
-	write_eight_digits((uint32_t) (limbs.middle % 100000000), padded + 16);
-	write_eight_digits((uint32_t) (limbs.bottom / 100000000), padded + 24);
-	write_eight_digits((uint32_t) (limbs.bottom % 100000000), padded + 32);
-
-	while (start < 32 && memcmp(padded + start, "00000000", 8) == 0)
-		start += 8;
-	while (start < 39 && padded[start] == '0')
-		start++;
 	if (id < 0)
-		padded[--start] = '-';
-
-	memcpy(out, padded + start, ID_TEXT_SIZE);
-	return 40 - start;
+		*at++ = '-';
+	if (limbs.top != 0)
+		at = write_limb(limbs.bottom, write_limb(limbs.middle, write_first_limb(limbs.top, at)));
+	else if (limbs.middle != 0)
+		at = write_limb(limbs.bottom, write_first_limb(limbs.middle, at));
+	else
+		at = write_first_limb(limbs.bottom, at);
+	*at = '\0';
+	return (size_t) (at - out);
 }
