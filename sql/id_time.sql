@@ -61,6 +61,9 @@ EXPLAIN (COSTS OFF) SELECT * FROM events WHERE id_timestamp(id) BETWEEN '2020-01
 EXPLAIN (COSTS OFF) SELECT * FROM events WHERE current_date < id_timestamp(id);
 EXPLAIN (COSTS OFF) SELECT * FROM events WHERE NOT id_timestamp(id) >= timestamp '2020-01-02';
 EXPLAIN (COSTS OFF) SELECT * FROM events WHERE NOT id_timestamp(id) <= '2020-03-10';
+CREATE TEMP VIEW dated AS SELECT *, id_timestamp(id) AS created_at FROM events;
+EXPLAIN (COSTS OFF) SELECT * FROM dated WHERE created_at > now();
+DROP VIEW dated;
 SET plan_cache_mode = force_generic_plan;
 PREPARE window_of AS SELECT count(*) FROM events WHERE id_timestamp(id) >= $1 AND id_timestamp(id) < $2;
 EXPLAIN (COSTS OFF) EXECUTE window_of('2020-01-05', '2020-01-06');
