@@ -123,9 +123,15 @@ class Bench:
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def compare(
-        self, work: str, ours: Timer, peers: Sequence[Peer], per: float = 1, rounds: int = 5
+        self,
+        work: str,
+        ours: Timer,
+        peers: Sequence[Peer],
+        per: float = 1,
+        rounds: int = 5,
+        pick: Callable[[list[float]], float] = min,
     ) -> None:
-        """Runs idgen and its peers in turn, and records each one's best round divided by `per`."""
+        """Runs idgen and its peers in turn, and records a round of each, divided by `per`."""
         timers = [ours, *(peer.timer for peer in peers)]
         times: list[list[float]] = [[] for _ in timers]
         for round_number in range(rounds):
@@ -134,7 +140,7 @@ class Bench:
                 contestant = (turn + round_number) % len(timers)
                 times[contestant].append(timers[contestant]() / per)
         for peer, peer_times in zip(peers, times[1:], strict=True):
-            self.ratio(work, min(times[0]), peer.name, min(peer_times), peer.target)
+            self.ratio(work, pick(times[0]), peer.name, pick(peer_times), peer.target)
 
     def ratio(
         self, work: str, seconds: float, peer: str, peer_seconds: float, target: float | None = None

@@ -1,6 +1,7 @@
 """Minting: in a query, as a key's default, under pgbench and in C."""
 
 from functools import partial
+from statistics import median
 
 from harness import PGBENCH_SCRIPTS, Bench, Peer, Timer, format_seconds
 
@@ -62,14 +63,16 @@ def bench_insert(bench: Bench) -> None:
 
 
 def compare_pgbench(bench: Bench, work: str, script: str) -> None:
+    """Takes the median round, as the best one is mostly luck with the scheduler."""
+
     def load(key: str, clients: int) -> float:
         make_table(bench, key)
-        return bench.pgbench(PGBENCH_SCRIPTS / script, clients, seconds=1)
+        return bench.pgbench(PGBENCH_SCRIPTS / script, clients, seconds=2)
 
     keys = peer_keys(bench)
     for clients in (1, 4, 16, 64):
         peers = [Peer(name, partial(load, key, clients), 1) for name, key in keys.items()]
-        bench.compare(f"{work}, -c {clients}", partial(load, OUR_KEY, clients), peers)
+        bench.compare(f"{work}, -c {clients}", partial(load, OUR_KEY, clients), peers, pick=median)
 
 
 def bench_pgbench_one(bench: Bench) -> None:
