@@ -1,4 +1,5 @@
 # Every SQL example in the manual runs: a page's blocks in order, in a database of its own.
+# And the manual leaves out no function.
 use strict;
 use warnings;
 
@@ -28,5 +29,14 @@ for my $page ('README.md', map { 'docs/' . basename($_) } glob "$ENV{IDGEN_SOURC
 	query($node, 'CREATE EXTENSION idgen', $database) unless $script =~ /^CREATE EXTENSION idgen;/m;
 	is(error_of($node, "SET client_min_messages = warning;\n$script", $database), '', $page);
 }
+
+my $manual = join '', map { slurp_file($_) } glob "$ENV{IDGEN_SOURCE}/docs/*.md";
+my @functions = split /\n/, query(
+	$node, q{
+	SELECT DISTINCT proname FROM pg_proc
+	WHERE pronamespace = 'public'::regnamespace AND proname !~ '^infino_id_'
+		AND 'internal'::regtype <> ALL (prorettype || proargtypes::oid[])});
+cmp_ok(scalar @functions, '>', 40, 'there are functions to look up');
+is(join(' ', grep { $manual !~ /`\Q$_\E[(`]/ } @functions), '', 'the manual names every one');
 
 done_testing();
