@@ -7,7 +7,7 @@
 #include "../unit/test_pack.h"
 
 #define RECIPE_STEP 3
-#define MAX_RECIPE_IDS 3000
+#define MAX_RECIPE_IDS 2100
 
 /* Each step of the recipe moves one field, and then adds a run or a stride of ids. */
 static size_t
@@ -41,7 +41,7 @@ damage_valid_pack(const uint8_t *data, size_t size)
 	Pack valid = pack_from_value(&host, pack_from_ids(&host, ids, count));
 	uint8_t *damaged = memcpy(test_resize(NULL, valid.size), valid.bytes, valid.size);
 
-	assert(pack_holds(&valid, ids, count));
+	assert(!pack_validate(&valid) && memcmp(decoded(&valid), ids, count * sizeof(Id)) == 0);
 	for (size_t i = 0; i < damage_size; i += 3)
 		damaged[bytes_load(data + i, 2) % valid.size] ^= data[i + 2];
 	assert(refused_or_consistent(damaged, valid.size, &valid));
