@@ -66,6 +66,31 @@ pack_select(bool bmi, const uint8_t *vector, uint32_t length, uint32_t at, uint3
 	return false;
 }
 
+/* From one mark to the next is rarely more words than this. */
+#define PACK_SELECT_WORDS 6
+
+/* Like pack_select() for a set bit, but with no branch that depends on how far it is. */
+PACK_INLINE bool
+pack_select_near(bool bmi, const uint8_t *vector, uint32_t at, uint32_t rank, uint32_t *found)
+{
+	const uint8_t *words = vector + at / 8;
+	uint32_t before[PACK_SELECT_WORDS + 1] = {0};
+	size_t passed = 0;
+
+	rank += bits_count(words[0] & bits_mask(at % 8));
+#pragma GCC unroll 6
+	for (size_t i = 0; i < PACK_SELECT_WORDS; i++)
+	{
+		before[i + 1] = before[i] + bits_count(bytes_load(words + 8 * i, 8));
+		passed += before[i + 1] <= rank;
+	}
+	if (PACK_UNLIKELY(passed == PACK_SELECT_WORDS))
+		return false;
+	*found = at / 8 * 8 + 64 * passed +
+			 bits_select(bmi, bytes_load(words + 8 * passed, 8), rank - before[passed]);
+	return true;
+}
+
 PACK_INLINE bool
 pack_block_key(bool bmi, const PackBlock *block, uint32_t run, uint64_t *key)
 {
@@ -73,11 +98,15 @@ pack_block_key(bool bmi, const PackBlock *block, uint32_t run, uint64_t *key)
 
 	if (block->shape.coding != PACK_FIXED)
 	{
-		if (!pack_select(bmi, block->uppers, block->upper_bits,
-						 pack_mark(block->marks, run / PACK_MARK_INTERVAL),
-						 run % PACK_MARK_INTERVAL, 0, &upper))
+		uint32_t mark = pack_mark(block->marks, run / PACK_MARK_INTERVAL);
+		uint32_t rank = run % PACK_MARK_INTERVAL;
+		bool has_room =
+			mark / 8 + 8 * PACK_SELECT_WORDS <= block->bytes + block->size - block->uppers;
+
+		if (PACK_UNLIKELY(!has_room || !pack_select_near(bmi, block->uppers, mark, rank, &upper)) &&
+			!pack_select(bmi, block->uppers, block->upper_bits, mark, rank, 0, &upper))
 			return false;
-		upper -= block->shape.coding == PACK_ELIAS_FANO ? run : 0;
+		upper -= run & -(uint32_t) (block->shape.coding == PACK_ELIAS_FANO);
 	}
 	*key = (uint64_t) upper << block->shape.low_bits |
 		   bits_field(block->lows, run, block->shape.low_bits);
