@@ -85,8 +85,8 @@ IDGEN_FUNCTION(idgen_pack_get)
 
 	if (found < count)
 		array_bitmap_copy(ARR_NULLBITMAP(ids), 0, is_found, 0, count);
-	if (found > 1)
-		pack_expect_reads(pack_argument_reader(fcinfo, 0), found);
+	/* A position takes a slice of the directory and one of a block. */
+	pack_expect_reads(pack_argument_reader(fcinfo, 0), 2 * (uint64) found);
 	pack_get_many(pack, positions, found, (Id *) ARR_DATA_PTR(ids));
 	PG_RETURN_ARRAYTYPE_P(ids);
 }
