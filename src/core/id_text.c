@@ -4,19 +4,10 @@
  */
 #include "core/id_text.h"
 
+#include "core/bytes.h"
 #include "core/id_decimal.h"
 
 #define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
-
-static inline uint64_t
-little_endian(uint64_t word)
-{
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-	return __builtin_bswap64(word);
-#else
-	return word;
-#endif
-}
 
 static inline bool
 is_digit(char c)
@@ -27,10 +18,8 @@ is_digit(char c)
 static inline bool
 read_eight_digits(const char *text, uint32_t *value)
 {
-	uint64_t word;
+	uint64_t word = bytes_load(text, 8) ^ EVERY_BYTE('0');
 
-	memcpy(&word, text, sizeof(word));
-	word = little_endian(word) ^ EVERY_BYTE('0');
 	if (((word + EVERY_BYTE(6)) | word) & EVERY_BYTE(0xf0))
 		return false;
 
@@ -57,10 +46,8 @@ split_eight_digits(uint32_t value)
 static inline char *
 write_digits(uint64_t digits, int skip, char *text)
 {
-	uint64_t word = little_endian((digits | EVERY_BYTE('0')) >> 8 * skip);
-
-	memcpy(text, &word, sizeof(word));
-	return text + sizeof(word) - skip;
+	bytes_store(text, (digits | EVERY_BYTE('0')) >> 8 * skip, 8);
+	return text + 8 - skip;
 }
 
 static inline char *

@@ -9,9 +9,8 @@
 #define IDGEN_CORE_PACK_BITS_H
 
 #include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 
+#include "core/bytes.h"
 #include "core/cpu.h"
 
 #define PACK_INLINE static inline __attribute__((always_inline))
@@ -49,33 +48,6 @@
 
 /* The widest field that one load holds wherever it starts in a byte. */
 #define BITS_MAX_FIELD 56
-
-PACK_INLINE uint64_t
-bits_little_endian(uint64_t word)
-{
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-	return __builtin_bswap64(word);
-#else
-	return word;
-#endif
-}
-
-/* Reads an integer of `size` bytes, and exactly those. */
-PACK_INLINE uint64_t
-bytes_load(const uint8_t *from, size_t size)
-{
-	uint64_t word = 0;
-
-	memcpy(&word, from, size);
-	return bits_little_endian(word);
-}
-
-PACK_INLINE void
-bytes_store(uint8_t *to, uint64_t value, size_t size)
-{
-	value = bits_little_endian(value);
-	memcpy(to, &value, size);
-}
 
 PACK_INLINE uint32_t
 bits_to_bytes(uint32_t bits)
