@@ -4,7 +4,7 @@
  */
 #include <assert.h>
 
-#include "../unit/test_pack.h"
+#include "../unit/pack_checks.h"
 
 #define RECIPE_STEP 3
 #define MAX_RECIPE_IDS 2100

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <ctype.h>
 
-#include "../unit/test_pack.h"
+#include "../unit/pack_checks.h"
 #include "core/pack_text.h"
 
 static bool

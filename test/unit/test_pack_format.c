@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "check.h"
-#include "test_pack.h"
+#include "pack_checks.h"
 
 static int64_t first_ms = 1767225600123;
 

@@ -1,6 +1,6 @@
 /* What the pack tests and fuzz targets share: a host, and a check that all readers agree. */
-#ifndef IDGEN_TEST_PACK_H
-#define IDGEN_TEST_PACK_H
+#ifndef IDGEN_TEST_PACK_CHECKS_H
+#define IDGEN_TEST_PACK_CHECKS_H
 
 #include <setjmp.h>
 #include <stdio.h>

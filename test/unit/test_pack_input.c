@@ -1,0 +1,74 @@
+/* Packs from outside: damaged bytes and array literals. */
+#include "random_packs.h"
+
+#include "core/pack_text.h"
+
+static void
+test_damaged_bytes(void)
+{
+	for (int round = 0; round < 150; round++)
+	{
+		Ids ids = random_ids(round % 5 == 0 ? 1024 + random_below(1500) : random_below(200));
+		Pack original = packed_in_pieces(ids);
+		uint8_t *bytes = memcpy(malloc(original.size), original.bytes, original.size);
+		uint8_t *damaged = malloc(original.size);
+
+		original.bytes = bytes;
+		for (uint32_t at = 0; at < original.size;
+			 at += at < 90 ? 1 : 1 + random_below(original.size / 20))
+		{
+			Pack truncated = {.host = &host, .bytes = damaged + original.size - at, .size = at};
+
+			memcpy(damaged + original.size - at, bytes, at);
+			CHECK(refused_or_consistent(truncated.bytes, at, &original));
+			memcpy(damaged, bytes, original.size);
+			damaged[at] ^= random_below(2) ? 1U << random_below(8) : 1 + random_below(255);
+			CHECK(refused_or_consistent(damaged, original.size, &original));
+			release_all();
+		}
+		free(bytes);
+		free(damaged);
+	}
+}
+
+static PackTextStatus
+parse_status(const char *text)
+{
+	PackWriter writer;
+
+	pack_writer_init(&writer, &host);
+	return pack_parse_literal(text, strlen(text), &writer).status;
+}
+
+static void
+test_literals(void)
+{
+	for (int round = 0; round < 100; round++, release_all())
+	{
+		Ids ids = random_ids(random_count());
+		Pack pack = packed(ids);
+		char *text = test_resize(NULL, pack_literal_size(pack.count));
+		PackWriter writer;
+
+		pack_format_literal(&pack, text);
+		pack_writer_init(&writer, &host);
+		CHECK(pack_parse_literal(text, strlen(text), &writer).status == PACK_TEXT_OK);
+		CHECK(value_holds(pack_writer_finish(&writer), ids.at, ids.count));
+	}
+	CHECK(parse_status(" { \"1\" ,\n-2 } ") == PACK_TEXT_OK);
+	CHECK(parse_status("{1,Null}") == PACK_TEXT_NULL);
+	CHECK(parse_status("{1 2}") == PACK_TEXT_BAD_ID);
+	CHECK(parse_status("{\"}") == PACK_TEXT_BAD_ID);
+	for (const char *const *text =
+			 (const char *const[]){"", "{", "}", "1", "{1,}", "{,}", "{{1}}", NULL};
+		 *text; text++)
+		CHECK(parse_status(*text) == PACK_TEXT_MALFORMED);
+}
+
+int
+main(void)
+{
+	RUN(test_damaged_bytes);
+	RUN(test_literals);
+	return done_testing();
+}
