@@ -70,7 +70,8 @@ SELECT tableoid::regclass, count(*) FROM hashed GROUP BY 1 ORDER BY 1;
 EXPLAIN (COSTS OFF) SELECT FROM hashed WHERE id = :x;
 
 -- Each other index, half built and half inserted into, finds what numeric finds.
-CREATE FUNCTION pg_temp.agrees(method text, operators text[]) RETURNS boolean
+CREATE DOMAIN pg_temp.row_key AS infino_id;
+CREATE FUNCTION pg_temp.agrees(method text, operators text[], type text) RETURNS boolean
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
 	op text;
@@ -79,6 +80,7 @@ DECLARE
 	same boolean;
 BEGIN
 	CREATE TABLE indexed AS SELECT * FROM t WHERE k = 0 AND hashtext(n::text) % 4 = 0 ORDER BY n;
+	EXECUTE 'ALTER TABLE indexed ALTER id TYPE ' || type;
 	EXECUTE 'CREATE INDEX ON indexed USING ' || method;
 	INSERT INTO indexed SELECT * FROM t WHERE k = 1 AND hashtext(n::text) % 4 = 0 OR abs(n) = 1e38 - 1;
 	INSERT INTO indexed VALUES (NULL);
@@ -95,7 +97,8 @@ BEGIN
 	DROP TABLE indexed;
 	RETURN true;
 END $$;
-SELECT method, pg_temp.agrees(method, operators::text[]) FROM (VALUES
+SELECT method, pg_temp.agrees(method, operators::text[], 'infino_id'),
+	pg_temp.agrees(method, operators::text[], 'row_key') AS on_a_domain FROM (VALUES
 	('hash (id)', '{=}'),
 	('brin (id) WITH (pages_per_range = 2)', '{<,<=,=,>=,>}'),
 	('brin (id infino_id_minmax_multi_ops (values_per_range = 8)) WITH (pages_per_range = 2)', '{<,<=,=,>=,>}'),

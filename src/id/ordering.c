@@ -1,4 +1,4 @@
-/* What sorts, window frames, skip scans and BRIN need to know about the order of ids. */
+/* What sorts, window frames and skip scans need to know about the order of ids. */
 #include "compat.h"
 
 #include "utils/sortsupport.h"
@@ -86,9 +86,4 @@ IDGEN_FUNCTION(idgen_id_skipsupport)
 															.increment = next_id};
 #endif
 	PG_RETURN_VOID();
-}
-
-IDGEN_FUNCTION(idgen_id_brin_distance)
-{
-	PG_RETURN_FLOAT8(id_distance(PG_GETARG_ID(0), PG_GETARG_ID(1)));
 }
