@@ -49,6 +49,17 @@ FROM unnest(ARRAY[
 	'parent > 0', 'parent <= 7', 'parent BETWEEN 1000 AND 1100', '20000 < parent AND 21000 > parent',
 	$$parent > 7 AND id_timestamp(id) > '2020-01-11'$$]) condition;
 
+-- A limit that is another column, a view under grouping sets, and an index on the time as well.
+SELECT pg_temp.estimate($$SELECT FROM events WHERE id > parent AND id_timestamp(id) < '2020-01-11'$$)
+	/ pg_temp.estimate($$SELECT FROM events WHERE id > parent$$) BETWEEN 0.45 AND 0.55;
+CREATE TEMP VIEW seen AS TABLE events;
+SELECT pg_temp.estimate($$SELECT id FROM seen
+	WHERE id_timestamp(id) BETWEEN '2020-01-09' AND '2020-01-10' GROUP BY ROLLUP (id)$$) BETWEEN 1300 AND 1600;
+CREATE INDEX on_time ON events (id_timestamp(id));
+ANALYZE events;
+SELECT pg_temp.is_close('events', $$id_timestamp(id) BETWEEN '2020-01-09' AND '2020-01-10'$$);
+DROP INDEX on_time;
+
 -- Rows that arrived after ANALYZE.
 INSERT INTO events SELECT make_id(timestamptz '2020-01-21' + i * interval '1 min', 5, 0)
 FROM generate_series(0, 119) i;

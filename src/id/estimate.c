@@ -47,30 +47,32 @@ typedef struct Column
 	bool knows_greatest; /* the histogram ends at the table's present greatest id */
 } Column;
 
-static Node *
-without_relabel(Node *node)
+static bool
+is_column(Column *column, Node *node)
 {
-	return IsA(node, RelabelType) ? (Node *) ((RelabelType *) node)->arg : node;
+	while (!equal(node, column->data.var))
+	{
+		if (IsA(node, RelabelType))
+			node = (Node *) ((RelabelType *) node)->arg;
+		else if (IsA(node, PlaceHolderVar))
+			node = (Node *) ((PlaceHolderVar *) node)->phexpr;
+		else
+			return false;
+	}
+	return true;
 }
 
-/* Narrows the window if `op(args)` is a limit on the column. */
+/* Narrows the window if `column op other`, or the reverse, is a limit on the column. */
 static void
-narrow(Window *window, Column *column, Oid op, List *args)
+narrow(Window *window, Column *column, Oid op, Node *other, bool column_on_left)
 {
 	int strategy = get_op_opfamily_strategy(op, column->btree_family);
 
-	if (strategy == InvalidStrategy || strategy == BTEqualStrategyNumber)
+	if (strategy == InvalidStrategy || strategy == BTEqualStrategyNumber ||
+		bms_overlap(pull_varnos(column->root, other), column->data.rel->relids))
 		return;
-
-	Node *other = lsecond(args);
-
-	if (equal(without_relabel(other), column->data.var))
-	{
-		other = linitial(args);
+	if (!column_on_left)
 		strategy = BTCommuteStrategyNumber(strategy);
-	}
-	else if (!equal(without_relabel(linitial(args)), column->data.var))
-		return;
 
 	Const *limit = (Const *) estimate_expression_value(column->root, other);
 	bool upper = strategy < BTEqualStrategyNumber;
@@ -290,13 +292,17 @@ IDGEN_FUNCTION(idgen_id_range_selectivity)
 	{
 		OpExpr *condition = (OpExpr *) bare_condition(lfirst(cell));
 
-		if (is_opclause(condition))
-			narrow(&window, &column, condition->opno, condition->args);
+		if (!is_opclause(condition) || list_length(condition->args) != 2)
+			continue;
+		if (is_column(&column, get_leftop(condition)))
+			narrow(&window, &column, condition->opno, get_rightop(condition), true);
+		else if (is_column(&column, get_rightop(condition)))
+			narrow(&window, &column, condition->opno, get_leftop(condition), false);
 	}
 
 	double before = share_of(&column, window);
 
-	narrow(&window, &column, PG_GETARG_OID(1), args);
+	narrow(&window, &column, PG_GETARG_OID(1), other, on_left);
 
 	double selectivity = before > 0 ? share_of(&column, window) / before : 1;
 
