@@ -26,6 +26,7 @@ DECLARE
 	total bigint;
 BEGIN
 	EXECUTE format('SELECT count(*) FILTER (WHERE (%1$s) IS DISTINCT FROM (%2$s))
+		+ (SELECT count(*) FROM ids, times WHERE (%1$s) IS DISTINCT FROM (%2$s))
 		+ abs(count(*) FILTER (WHERE %2$s) - (SELECT count(*) FROM ids, times WHERE %1$s))
 		+ abs(count(*) FILTER (WHERE NOT (%2$s)) - (SELECT count(*) FROM ids, times WHERE NOT (%1$s)))
 		FROM ids, times', condition, model) INTO total;
@@ -90,6 +91,33 @@ SELECT id_timestamp(id), id_timestamp(id) > '2020-01-01', count(*) FROM events
 WHERE id_timestamp(id) < '2020-01-01 00:02' GROUP BY ROLLUP (id_timestamp(id)) ORDER BY 1;
 SELECT count(*) FROM events GROUP BY GROUPING SETS ((id_timestamp(id) < '2020-01-02'), (kind))
 HAVING id_timestamp(id) < '2020-01-02' AND count(*) > 0;
+SELECT flag = true, CASE WHEN id_timestamp(id) > '2020-01-02' THEN 'new' ELSE 'old' END, count(*)
+FROM (SELECT *, kind > 0 AS flag FROM events OFFSET 0) AS flagged GROUP BY ROLLUP (2, 1)
+HAVING CASE WHEN id_timestamp(id) > '2020-01-02' THEN 'new' ELSE 'old' END = 'old' ORDER BY 1;
+CREATE FUNCTION pg_temp.age_of(id infino_id) RETURNS text IMMUTABLE
+	RETURN CASE WHEN id_timestamp(id) > '2020-01-02' THEN 'new' ELSE 'old' END;
+SELECT pg_temp.age_of(id), count(*) FROM events GROUP BY ROLLUP (1)
+HAVING pg_temp.age_of(id) = 'old' AND count(*) FILTER (WHERE id_timestamp(id) < now()) > 0;
+
+-- Comparisons in the result stay as written, while those in WHERE still use the key.
+CREATE FUNCTION pg_temp.lines_of(query text) RETURNS SETOF text LANGUAGE plpgsql
+	AS $$ BEGIN RETURN QUERY EXECUTE query; END $$;
+SELECT trim(line) FROM pg_temp.lines_of($$EXPLAIN (COSTS OFF)
+	SELECT id_timestamp(id) > '2020-01-02', count(*) FROM events WHERE id_timestamp(id) >= now()
+	GROUP BY 1 HAVING id_timestamp(id) > '2020-01-02' OR count(*) > 5$$) AS line WHERE line ~ '\(id [<>]';
+
+-- Under row-level security, a join on the time uses the key.
+CREATE ROLE regress_idgen_reader;
+GRANT SELECT ON events TO regress_idgen_reader;
+ALTER TABLE events ENABLE ROW LEVEL SECURITY;
+CREATE POLICY kinds ON events USING (kind < 2);
+SET ROLE regress_idgen_reader;
+EXPLAIN (COSTS OFF) SELECT * FROM (VALUES (now()), ('2020-01-05')) AS starts (t), events
+WHERE id_timestamp(id) BETWEEN t AND t;
+RESET ROLE;
+DROP OWNED BY regress_idgen_reader;
+DROP ROLE regress_idgen_reader;
+
 CREATE TABLE checked (id infino_id CHECK (id_timestamp(id) < '2020-01-01'));
 INSERT INTO checked VALUES (1), (id_upper_bound('2019-12-31'));
 SELECT error_of('INSERT INTO checked VALUES (gen_id())');
@@ -106,4 +134,16 @@ EXPLAIN (COSTS OFF) SELECT * FROM events WHERE id_timestamp(id) >= '2020-03-10';
 CREATE INDEX ON events (id_timestamp(id));
 ANALYZE events;
 EXPLAIN (COSTS OFF) SELECT * FROM events WHERE id_timestamp(id) >= now();
+SELECT count(*) FROM events WHERE id_timestamp(id) BETWEEN '2020-01-05' AND date '2020-01-06';
+SELECT count(*) FROM events WHERE NOT '2020-01-03' <= id_timestamp(id);
+
+-- Beside an index on the time, the key and partial indexes still serve.
+DROP INDEX events_id_timestamp_idx;
+CREATE INDEX ON events (kind, id_timestamp(id));
+ALTER TABLE events ADD PRIMARY KEY (id);
+SET enable_bitmapscan = off;
+EXPLAIN (COSTS OFF) SELECT * FROM events WHERE id_timestamp(id) >= '2020-03-10';
+CREATE UNIQUE INDEX ON events (kind) WHERE id_timestamp(id) >= '2030-01-01';
+INSERT INTO events SELECT make_id('2030-01-01', 0, i), 9 FROM generate_series(1, 3) AS i
+ON CONFLICT (kind) WHERE id_timestamp(id) >= '2030-01-01' DO NOTHING RETURNING id_sequence(id);
 DROP TABLE events, checked;

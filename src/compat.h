@@ -44,6 +44,17 @@
 #endif
 
 #define HAVE_SKIP_SUPPORT (PG_VERSION_NUM >= 180000)
+
+/* Whether a btree scan for `= ANY` on a later column returns its rows in order. */
+#define BTREE_ORDERS_ARRAY_SCANS (PG_VERSION_NUM >= 170000)
+
+/* From 18 a grouped query's keys are in an entry of its range table. */
+#if PG_VERSION_NUM >= 180000
+#define group_keys_of(entry) ((entry)->groupexprs)
+#else
+#define group_keys_of(entry) ((void) (entry), NIL)
+#endif
+
 #if PG_VERSION_NUM < 160000
 #define owns_extension(extension, role) pg_extension_ownercheck(extension, role)
 #else

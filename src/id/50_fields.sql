@@ -3,7 +3,7 @@ CREATE DOMAIN infino_id_time AS timestamptz;
 COMMENT ON DOMAIN infino_id_time IS 'the timestamptz of an id; comparing it uses indexes on the id';
 
 CREATE FUNCTION id_timestamp(id infino_id) RETURNS infino_id_time
-	AS 'MODULE_PATHNAME', 'idgen_id_timestamp' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_id_timestamp' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF;
 COMMENT ON FUNCTION id_timestamp(infino_id) IS 'when the id was minted; NULL if it carries no time';
 
 CREATE FUNCTION id_writer(id infino_id) RETURNS bigint

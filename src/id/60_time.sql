@@ -1,9 +1,9 @@
 CREATE FUNCTION id_lower_bound(ts timestamptz) RETURNS infino_id
-	AS 'MODULE_PATHNAME', 'idgen_id_lower_bound' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_id_lower_bound' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF;
 COMMENT ON FUNCTION id_lower_bound(timestamptz) IS 'the least id dated ts or later';
 
 CREATE FUNCTION id_upper_bound(ts timestamptz) RETURNS infino_id
-	AS 'MODULE_PATHNAME', 'idgen_id_upper_bound' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+	AS 'MODULE_PATHNAME', 'idgen_id_upper_bound' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF;
 COMMENT ON FUNCTION id_upper_bound(timestamptz) IS 'the greatest id dated ts or earlier';
 
 -- These read their argument in the session's time zone. Unlike a cast, they cannot overflow.
@@ -38,6 +38,16 @@ COMMENT ON FUNCTION infino_id_time_gt_support(internal) IS 'planner support for 
 CREATE FUNCTION infino_id_time_ge_support(internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'idgen_id_time_ge_support' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION infino_id_time_ge_support(internal) IS 'planner support for >=';
+
+CREATE FUNCTION infino_id_time_offer_support(internal) RETURNS internal
+	AS 'MODULE_PATHNAME', 'idgen_id_time_offer_support' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION infino_id_time_offer_support(internal) IS 'planner support for an offer';
+
+CREATE FUNCTION infino_id_time_offer(timestamptz, boolean) RETURNS boolean
+	AS 'MODULE_PATHNAME', 'idgen_id_time_offer' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE LEAKPROOF
+	SUPPORT infino_id_time_offer_support;
+COMMENT ON FUNCTION infino_id_time_offer(timestamptz, boolean)
+	IS 'a comparison that the planner offers to an index on the time';
 
 -- Row comparisons, such as (id_timestamp(id), id) > ($1, $2), accept only btree operators.
 CREATE OPERATOR FAMILY infino_id_time_ops USING btree;

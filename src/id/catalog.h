@@ -1,4 +1,4 @@
-/* Finding idgen's own objects, whatever its schema and the search path. */
+/* Using idgen's own objects in a plan, whatever its schema and the search path. */
 #ifndef IDGEN_ID_CATALOG_H
 #define IDGEN_ID_CATALOG_H
 
@@ -6,9 +6,12 @@
 
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
+#include "nodes/makefuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
+
+#include "id/datum.h"
 
 /* In both, `sibling` is any function of the extension.  A renamed object gives InvalidOid. */
 
@@ -20,11 +23,17 @@ id_type_beside(Oid sibling)
 }
 
 static inline Oid
-function_beside(Oid sibling, const char *name, Oid argument_type)
+function_beside(Oid sibling, const char *name, int arguments, const Oid *types)
 {
 	return GetSysCacheOid3(PROCNAMEARGSNSP, Anum_pg_proc_oid, CStringGetDatum(name),
-						   PointerGetDatum(buildoidvector(&argument_type, 1)),
+						   PointerGetDatum(buildoidvector(types, arguments)),
 						   ObjectIdGetDatum(get_func_namespace(sibling)));
+}
+
+static inline Expr *
+make_id_constant(Oid id_type, Id id)
+{
+	return (Expr *) makeConst(id_type, -1, InvalidOid, sizeof(Id), IdGetDatum(id), false, false);
 }
 
 #endif

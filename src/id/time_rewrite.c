@@ -13,23 +13,17 @@
  */
 #include "compat.h"
 
-#include "access/genam.h"
 #include "access/nbtree.h"
-#include "access/relation.h"
-#include "catalog/pg_am.h"
-#include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "nodes/pathnodes.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
-#include "parser/parsetree.h"
-#include "utils/partcache.h"
-#include "utils/rel.h"
 #include "utils/typcache.h"
 
 #include "id/catalog.h"
-#include "id/datum.h"
+#include "id/time_keys.h"
+#include "id/time_outputs.h"
 
 /* Neither side may be of a domain. */
 static Expr *
@@ -51,128 +45,43 @@ without_domain(Node *value)
 									 COERCE_IMPLICIT_CAST, -1, false);
 }
 
-/* Whether the list has `call`, a function of a column, with the column in any range table. */
-static bool
-has_call_on_column(List *expressions, FuncExpr *call)
-{
-	ListCell *cell;
-
-	foreach (cell, expressions)
-	{
-		FuncExpr *other = lfirst(cell);
-
-		if (IsA(other, FuncExpr) && other->funcid == call->funcid &&
-			IsA(linitial(other->args), Var) &&
-			linitial_node(Var, other->args)->varattno == linitial_node(Var, call->args)->varattno)
-			return true;
-	}
-	return false;
-}
-
-/* A table indexed or partitioned by id_timestamp(column) needs the comparison as written. */
-static bool
-is_key_expression(Query *query, FuncExpr *call)
-{
-	Var *column = linitial(call->args);
-
-	if (!IsA(column, Var) || column->varlevelsup != 0 || column->varno < 1 ||
-		column->varno > list_length(query->rtable))
-		return false;
-
-	RangeTblEntry *entry = rt_fetch(column->varno, query->rtable);
-
-	if (entry->rtekind != RTE_RELATION)
-		return false;
-
-	Relation table = relation_open(entry->relid, AccessShareLock);
-	PartitionKey key = RelationGetPartitionKey(table);
-	bool found = key != NULL && has_call_on_column(key->partexprs, call);
-	ListCell *cell;
-
-	foreach (cell, RelationGetIndexList(table))
-	{
-		Relation index = index_open(lfirst_oid(cell), AccessShareLock);
-
-		if (index->rd_index->indisvalid && index->rd_rel->relam != HASH_AM_OID &&
-			has_call_on_column(RelationGetIndexExpressions(index), call) &&
-			RelationGetIndexPredicate(index) == NIL)
-			found = true;
-		index_close(index, NoLock);
-	}
-	relation_close(table, NoLock);
-	return found;
-}
-
-static bool
-contains(Node *tree, void *part)
-{
-	return tree != NULL && (equal(tree, part) || expression_tree_walker(tree, contains, part));
-}
-
-/*
- * Before 18 the planner finds a grouping expression in HAVING and in the select
- * list by its shape, which the rewrite would change.  ROLLUP would then fail
- * to null it, and a foreign server would be sent an ungrouped column.
- */
-static bool
-may_hide_grouping(Query *query, Oid time_type)
-{
-	ListCell *group;
-	ListCell *output;
-
-	foreach (group, query->groupClause)
-	{
-		Node *key = get_sortgroupclause_expr(lfirst(group), query->targetList);
-		Oid type = exprType(key);
-
-		if (IsA(key, Var) || !(type == time_type || (type == BOOLOID && query->groupingSets)))
-			continue;
-		if (query->havingQual != NULL)
-			return true;
-		foreach (output, query->targetList)
-			if (expression_tree_walker((Node *) lfirst_node(TargetEntry, output)->expr, contains,
-									   key))
-				return true;
-	}
-	return false;
-}
-
 static bool
 is_repeatable(Node *value)
 {
 	return !contain_volatile_functions(value) && !expression_returns_set(value);
 }
 
+/* NULL for an expression planned on its own, such as a constraint or an index's predicate. */
+static Query *
+query_of(SupportRequestSimplify *request)
+{
+	return request->root != NULL ? request->root->parse : NULL;
+}
+
 static bool
 can_rewrite(SupportRequestSimplify *request, Node *side, Node *time)
 {
 	Oid self = request->fcall->funcid;
+	Oid id_type = id_type_beside(self);
 	FuncExpr *call = (FuncExpr *) side;
-	Query *query = request->root != NULL ? request->root->parse : NULL;
 
-	if (!IsA(side, FuncExpr) ||
-		call->funcid != function_beside(self, "id_timestamp", id_type_beside(self)))
+	if (!IsA(side, FuncExpr) || call->funcid != function_beside(self, "id_timestamp", 1, &id_type))
 		return false;
 	if (!is_repeatable(side) || contain_subplans(side) || !is_repeatable(time))
 		return false;
-	return query == NULL ||
-		   !(is_key_expression(query, call) || may_hide_grouping(query, call->funcresulttype));
+	return !query_of(request) || !time_may_be_output(query_of(request), call->funcresulttype);
 }
 
-/* Gives NULL if `side` is not a call of id_timestamp() that may be rewritten. */
+/* NULL if the function for the bound was renamed. */
 static Expr *
-compare_as_ids(SupportRequestSimplify *request, Node *side, StrategyNumber strategy, Node *other)
+make_range(Oid self, FuncExpr *call, StrategyNumber strategy, Expr *time)
 {
-	if (!can_rewrite(request, side, other))
-		return NULL;
-
-	Expr *id = without_domain(linitial(((FuncExpr *) side)->args));
+	Expr *id = without_domain(linitial(call->args));
 	Oid id_type = exprType((Node *) id);
-	Expr *time = without_domain(other);
+	Oid time_type = exprType((Node *) time);
 	bool lower = strategy == BTLessStrategyNumber || strategy == BTGreaterEqualStrategyNumber;
 	Oid function =
-		function_beside(request->fcall->funcid, lower ? "id_lower_bound" : "id_upper_bound",
-						exprType((Node *) time));
+		function_beside(self, lower ? "id_lower_bound" : "id_upper_bound", 1, &time_type);
 
 	if (!OidIsValid(function))
 		return NULL;
@@ -184,15 +93,37 @@ compare_as_ids(SupportRequestSimplify *request, Node *side, StrategyNumber strat
 		bound = (Expr *) eval_const_expressions(NULL, (Node *) bound);
 
 	bool before = strategy < BTEqualStrategyNumber;
-	Expr *first_timed = (Expr *) makeConst(id_type, -1, InvalidOid, sizeof(Id),
-										   IdGetDatum(ID_FIRST_TIMED), false, false);
 	Expr *timeless_test = make_comparison(
-		copyObject(id), before ? BTGreaterEqualStrategyNumber : BTLessStrategyNumber, first_timed);
+		copyObject(id), before ? BTGreaterEqualStrategyNumber : BTLessStrategyNumber,
+		make_id_constant(id_type, ID_FIRST_TIMED));
 	List *or_null = list_make2(timeless_test, makeBoolConst(false, true));
 	Expr *range = make_comparison(id, strategy, bound);
 
 	return before ? make_andclause(list_make2(range, make_orclause(or_null)))
 				  : make_orclause(list_make2(range, make_andclause(or_null)));
+}
+
+/* Gives NULL if `side` is not a call of id_timestamp() that may be rewritten. */
+static Expr *
+compare_as_ids(SupportRequestSimplify *request, Node *side, StrategyNumber strategy, Node *other)
+{
+	if (!can_rewrite(request, side, other))
+		return NULL;
+
+	Oid self = request->fcall->funcid;
+	FuncExpr *call = (FuncExpr *) side;
+	TimeKey key = query_of(request) ? time_key_of(query_of(request), call) : TIME_KEY_NONE;
+
+	if (key == TIME_KEY_PARTITIONS)
+		return NULL;
+
+	Expr *time = without_domain(other);
+	Expr *range = make_range(self, call, strategy, time);
+
+	if (range == NULL || key == TIME_KEY_NONE)
+		return range;
+	return time_offer_to_index(
+		self, range, make_comparison(without_domain(copyObject(side)), strategy, copyObject(time)));
 }
 
 static Datum

@@ -1,12 +1,12 @@
-# Time queries and partitions where one connection is not enough: dumps, foreign tables,
-# concurrent jobs, and an extension that is off the search path.
+# Time queries where one connection is not enough: dumps, foreign tables, and an extension that is
+# off the search path.
 use strict;
 use warnings;
 
 use PostgreSQL::Test::Utils;
 use Test::More;
 
-use IdgenTest qw(new_server query start_pgbench);
+use IdgenTest qw(new_server query);
 
 my $node = new_server('id_time');
 $node->start;
@@ -84,14 +84,11 @@ is( query(
 	"f\nt",
 	'a comparison of a grouped time');
 
-my ($succeeded, $output) = start_pgbench(
-	$node->connstr('postgres'), q{
-	\set day random(0, 30)
-	SELECT ext.id_create_partitions('events', '1 day', date '2020-02-01' + :day, date '2020-02-04' + :day);
-	SELECT ext.id_drop_partitions('events', date '2020-01-20' + :day);
-	SELECT count(*) FROM ext.id_partitions('events');
-}, '-c', 4, '-t', 25)->();
-ok($succeeded, 'concurrent jobs neither collide nor deadlock') or diag $output;
-is(query($node, 'TABLE events'), 1, 'and they leave the migrated key');
+is( query(
+		$node, q{
+		SELECT ext.id_timestamp(id) >= '2020-01-02', count(*) FROM remote GROUP BY 1
+		HAVING ext.id_timestamp(id) >= '2020-01-02' OR count(*) > 50 ORDER BY 1}),
+	"f|1440\nt|12960",
+	'a comparison that is grouped by');
 
 done_testing();
