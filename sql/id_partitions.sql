@@ -28,6 +28,7 @@ CREATE TABLE e_inner PARTITION OF e
 CREATE TABLE e_future PARTITION OF e FOR VALUES FROM (id_lower_bound('2026-01-05')) TO (MAXVALUE);
 CREATE TABLE e_default PARTITION OF e DEFAULT;
 CREATE TABLE e_p20260102 (unrelated int);
+CREATE TYPE e_p20260103 AS ENUM ();
 SELECT count(*) FROM id_create_partitions('e', '1 day', '2025-12-30', '2026-01-09');
 SELECT count(*) FROM id_create_partitions('e', '1 hour', '2025-12-30', '2026-01-09');
 SELECT partition, since, until, from_id = lag(to_id) OVER (), is_default FROM id_partitions('e');
@@ -38,6 +39,9 @@ UNION VALUES (-1), (1);
 SET enable_bitmapscan = off; SET enable_indexscan = off;
 EXPLAIN (COSTS OFF) SELECT * FROM e WHERE id_timestamp(id) BETWEEN '2026-01-02 01:00' AND '2026-01-02 02:00';
 EXPLAIN (COSTS OFF) SELECT * FROM e WHERE id_timestamp(id) >= date '2026-01-04' AND id_timestamp(id) < date '2026-01-05';
+CREATE INDEX on_time ON e (id_timestamp(id));
+EXPLAIN (COSTS OFF) SELECT * FROM e WHERE id_timestamp(id) >= '2026-01-06';
+DROP INDEX on_time;
 CREATE TABLE by_time (id infino_id) PARTITION BY RANGE (id_timestamp(id));
 CREATE TABLE by_time_old PARTITION OF by_time FOR VALUES FROM (MINVALUE) TO ('2026-01-01');
 CREATE TABLE by_time_new PARTITION OF by_time FOR VALUES FROM ('2026-01-01') TO (MAXVALUE);
@@ -74,7 +78,16 @@ SELECT id_create_partitions('scratch', '1 day', '2026-01-01', '2026-01-02');
 SELECT count(*) FROM id_drop_partitions('scratch', '2026-01-02');
 DROP TABLE scratch;
 
-SELECT error_of(format($$SELECT id_create_partitions('e', %L, '2030-01-01', %L)$$, step, until)) FROM (VALUES
+-- Dropping leaves alone the tables that the parent refers to.
+CREATE TABLE users (id int PRIMARY KEY);
+CREATE TABLE visits (id infino_id, visitor int REFERENCES users) PARTITION BY RANGE (id);
+SELECT count(*) FROM id_create_partitions('visits', '1 day', '2026-01-01', '2026-01-03');
+BEGIN;
+SELECT count(*) FROM id_drop_partitions('visits', '2026-01-02');
+SELECT count(*) FROM pg_locks WHERE relation = 'users'::regclass AND mode = 'AccessExclusiveLock';
+COMMIT;
+
+SELECT error_of(format($$SELECT id_create_partitions('visits', %L, '2030-01-01', %L)$$, step, until)) FROM (VALUES
 	('0', '2031-01-01'), ('-1 day', '2031-01-01'), ('1 month 1 day', '2031-01-01'), ('1.5 s', '2031-01-01'),
 	('2000000000 days', '2031-01-01'), ('1 s', '2031-01-01'), ('1 day', 'infinity'), ('1 day', '2029-01-01')
 ) AS calls (step, until);

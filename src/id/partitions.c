@@ -7,8 +7,10 @@
  */
 #include "compat.h"
 
+#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/relation.h"
+#include "catalog/pg_constraint.h"
 #include "catalog/pg_inherits.h"
 #include "commands/defrem.h"
 #include "executor/spi.h"
@@ -16,6 +18,7 @@
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 #include "utils/acl.h"
+#include "utils/fmgroids.h"
 #include "utils/partcache.h"
 #include "utils/rel.h"
 #include "utils/typcache.h"
@@ -26,8 +29,8 @@
 #include "id/time_grid.h"
 #include "id/unix_time.h"
 
-/* More than this in one call is a mistaken step, and would exhaust the lock table. */
-#define MAX_STEPS 10000
+/* Each new table holds several locks; twice as many exhaust a lock table of the default size. */
+#define MAX_NEW_PARTITIONS 1000
 
 #define MINVALUE (ID_MIN - 1)
 #define MAXVALUE (ID_MAX + 1)
@@ -102,7 +105,7 @@ compare_partitions(const ListCell *a, const ListCell *b)
 	return id_compare(((Partition *) lfirst(a))->from, ((Partition *) lfirst(b))->from);
 }
 
-/* The partitions of the function's first argument, in order.  The lock is kept. */
+/* The partitions of the function's first argument, in order, with any half detached. */
 static List *
 read_partitions(FunctionCallInfo fcinfo, LOCKMODE lock)
 {
@@ -121,7 +124,7 @@ read_partitions(FunctionCallInfo fcinfo, LOCKMODE lock)
 			errhint("The table must be PARTITION BY RANGE on one column of type infino_id."));
 	relation_close(table, NoLock);
 
-	foreach (cell, find_inheritance_children(parent, NoLock))
+	foreach (cell, find_inheritance_children_extended(parent, false, NoLock, NULL, NULL))
 	{
 		Partition *partition = read_partition(lfirst_oid(cell));
 
@@ -132,13 +135,25 @@ read_partitions(FunctionCallInfo fcinfo, LOCKMODE lock)
 	return partitions;
 }
 
-/* The lock lets rows be read and written, but keeps the set of partitions as it is. */
+/* Picks, from the partitions that exist, those to create or drop. */
+typedef List *(*ChoosePartitions)(List *existing, FunctionCallInfo fcinfo);
+
+/*
+ * Locks the table exclusively, but only if there is work.  The weak lock goes
+ * first: two jobs that both upgraded theirs would deadlock.
+ */
 static List *
-read_partitions_to_change(FunctionCallInfo fcinfo)
+lock_and_choose(FunctionCallInfo fcinfo, ChoosePartitions choose)
 {
-	if (!has_privs_of_role(GetUserId(), owner_of(PG_GETARG_OID(0))))
-		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, get_rel_name(PG_GETARG_OID(0)));
-	return read_partitions(fcinfo, ShareUpdateExclusiveLock);
+	Oid parent = PG_GETARG_OID(0);
+
+	if (!has_privs_of_role(GetUserId(), owner_of(parent)))
+		aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_TABLE, get_rel_name(parent));
+
+	List *work = choose(read_partitions(fcinfo, AccessShareLock), fcinfo);
+
+	UnlockRelationOid(parent, AccessShareLock);
+	return work == NIL ? NIL : choose(read_partitions(fcinfo, AccessExclusiveLock), fcinfo);
 }
 
 static void
@@ -197,12 +212,26 @@ IDGEN_FUNCTION(idgen_id_partitions)
 	return (Datum) 0;
 }
 
+/* A table also takes its name as a type. */
+static char *
+choose_name(Oid parent, const char *label)
+{
+	Oid schema = get_rel_namespace(parent);
+	char *name = makeObjectName(get_rel_name(parent), NULL, label);
+
+	for (int number = 1;
+		 OidIsValid(get_relname_relid(name, schema)) ||
+		 SearchSysCacheExists2(TYPENAMENSP, CStringGetDatum(name), ObjectIdGetDatum(schema));
+		 number++)
+		name = makeObjectName(get_rel_name(parent), NULL, psprintf("%s_%d", label, number));
+	return name;
+}
+
 static Oid
 create_partition(Oid parent, TimeGrid grid, Id from, Id to)
 {
 	Oid schema = get_rel_namespace(parent);
-	char *label = psprintf("p%s", time_grid_label(grid, id_high(from)));
-	char *name = ChooseRelationName(get_rel_name(parent), NULL, label, schema, false);
+	char *name = choose_name(parent, psprintf("p%s", time_grid_label(grid, id_high(from))));
 	char *qualified = quote_qualified_identifier(get_namespace_name(schema), name);
 	char from_text[ID_TEXT_SIZE];
 	char to_text[ID_TEXT_SIZE];
@@ -219,26 +248,18 @@ create_partition(Oid parent, TimeGrid grid, Id from, Id to)
 	return get_relname_relid(name, schema);
 }
 
-/* Creates a partition for each part of the grid's cell that `existing` leaves uncovered. */
-static void
-cover_cell(FunctionCallInfo fcinfo, List *existing, TimeGrid grid, int64 cell)
+/* The first id of a step, `later` steps after the one that holds `ms`. */
+static Id
+step_start(TimeGrid grid, int64 ms, int later)
 {
-	Id from = id_from_halves(Max(time_grid_cell_start(grid, cell), 1), 0);
-	Id end = id_from_halves(time_grid_cell_start(grid, cell + 1), 0);
+	int64 start = time_grid_cell_start(grid, time_grid_cell(grid, Max(ms, 0)) + later);
 
-	for (int i = 0; from < end; i++)
-	{
-		Partition *next = i < list_length(existing) ? list_nth(existing, i) : NULL;
-		Id to = next != NULL ? Min(next->from, end) : end;
-
-		if (from < to)
-			return_value(fcinfo,
-						 ObjectIdGetDatum(create_partition(PG_GETARG_OID(0), grid, from, to)));
-		from = next != NULL ? Max(from, next->to) : end;
-	}
+	return id_from_halves(Max(start, 1), 0);
 }
 
-IDGEN_FUNCTION(idgen_id_create_partitions)
+/* Each part of a step that no partition covers. */
+static List *
+choose_missing(List *existing, FunctionCallInfo fcinfo)
 {
 	TimeGrid grid = time_grid_of(PG_GETARG_INTERVAL_P(1));
 	TimestampTz since = PG_GETARG_TIMESTAMPTZ(2);
@@ -247,58 +268,127 @@ IDGEN_FUNCTION(idgen_id_create_partitions)
 	if (TIMESTAMP_NOT_FINITE(since) || TIMESTAMP_NOT_FINITE(until) || until < since)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("\"since\" and \"until\" must be finite and in order"));
+	if (since == until || id_lower_bound(until) == ID_FIRST_TIMED)
+		return NIL;
 
-	int64 first = time_grid_cell(grid, Max(unix_ms_floor(since), 0));
-	int64 last = time_grid_cell(grid, Max(unix_ms_floor(until - 1), 0));
+	Id from = step_start(grid, unix_ms_floor(since), 0);
+	Id end = step_start(grid, unix_ms_floor(until - 1), 1);
+	List *missing = NIL;
 
-	if (last - first >= MAX_STEPS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("cannot create %lld partitions at once", (long long) (last - first + 1)),
-				errhint("Use a longer step, or a period of at most %d steps.", MAX_STEPS));
+	for (int passed = 0; from < end;)
+	{
+		Partition *next = passed < list_length(existing) ? list_nth(existing, passed) : NULL;
 
-	List *existing = read_partitions_to_change(fcinfo);
+		if (next != NULL && next->from <= from)
+		{
+			from = Max(from, next->to);
+			passed++;
+			continue;
+		}
+		if (list_length(missing) == MAX_NEW_PARTITIONS)
+			ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					errmsg("cannot create more than %d partitions at once", MAX_NEW_PARTITIONS),
+					errhint("Use a longer step, or shorter periods in separate transactions."));
+
+		Partition *gap = palloc(sizeof(Partition));
+		Id step_end = step_start(grid, id_high(from), 1);
+
+		*gap = (Partition){.from = from, .to = next ? Min(next->from, step_end) : step_end};
+		missing = lappend(missing, gap);
+		from = gap->to;
+	}
+	return missing;
+}
+
+IDGEN_FUNCTION(idgen_id_create_partitions)
+{
+	TimeGrid grid = time_grid_of(PG_GETARG_INTERVAL_P(1));
+	ListCell *cell;
 
 	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-	if (since == until || id_lower_bound(until) == ID_FIRST_TIMED)
-		return (Datum) 0;
-	for (int64 cell = first; cell <= last; cell++)
+	foreach (cell, lock_and_choose(fcinfo, choose_missing))
 	{
-		CHECK_FOR_INTERRUPTS();
-		cover_cell(fcinfo, existing, grid, cell);
+		Partition *gap = lfirst(cell);
+
+		return_value(
+			fcinfo, ObjectIdGetDatum(create_partition(PG_GETARG_OID(0), grid, gap->from, gap->to)));
 	}
 	return (Datum) 0;
 }
 
-/* Returns the name it had. */
-static char *
-drop_partition(Oid parent, Oid table)
+static List *
+choose_expired(List *existing, FunctionCallInfo fcinfo)
 {
-	/* In the order that DROP takes them, and before reading a name that could still change. */
-	LockRelationOid(parent, AccessExclusiveLock);
+	Id first_kept = id_lower_bound(PG_GETARG_TIMESTAMPTZ(1));
+	List *expired = NIL;
+	ListCell *cell;
+
+	foreach (cell, existing)
+	{
+		Partition *partition = lfirst(cell);
+
+		if (id_has_time(partition->from) && partition->to <= first_kept)
+			expired = lappend(expired, partition);
+	}
+	return expired;
+}
+
+static bool
+is_referenced_by_foreign_key(Oid table)
+{
+	Relation constraints = relation_open(ConstraintRelationId, AccessShareLock);
+	ScanKeyData key;
+
+	ScanKeyInit(&key, Anum_pg_constraint_confrelid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(table));
+
+	SysScanDesc scan = systable_beginscan(constraints, InvalidOid, false, NULL, 1, &key);
+	bool found = HeapTupleIsValid(systable_getnext(scan));
+
+	systable_endscan(scan);
+	relation_close(constraints, AccessShareLock);
+	return found;
+}
+
+/*
+ * DROP alone fails if a foreign key references the parent; after DETACH it
+ * fails only if a row is referenced.  But DETACH locks more tables.
+ */
+static char *
+drop_partition(Oid parent, Oid table, bool detach)
+{
 	LockRelationOid(table, AccessExclusiveLock);
+	if (detach)
+		run_ddl(psprintf("ALTER TABLE %s DETACH PARTITION %s", qualified_name(parent),
+						 qualified_name(table)));
 
 	char *name = qualified_name(table);
 	bool foreign = get_rel_relkind(table) == RELKIND_FOREIGN_TABLE;
 
-	/* DROP alone fails under any foreign key; DETACH fails only if a row is referenced. */
-	run_ddl(psprintf("ALTER TABLE %s DETACH PARTITION %s", qualified_name(parent), name));
 	run_ddl(psprintf("DROP %s %s", foreign ? "FOREIGN TABLE" : "TABLE", name));
+
+	/* No lock stops a schema from being renamed, which could give the name to another table. */
+	if (SearchSysCacheExists1(RELOID, ObjectIdGetDatum(table)))
+		ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
+				errmsg("partition %s was renamed while it was being dropped", name));
 	return name;
 }
 
 IDGEN_FUNCTION(idgen_id_drop_partitions)
 {
-	Id first_kept = id_lower_bound(PG_GETARG_TIMESTAMPTZ(1));
+	Oid parent = PG_GETARG_OID(0);
+	List *expired = lock_and_choose(fcinfo, choose_expired);
+	bool detach = expired != NIL && is_referenced_by_foreign_key(parent);
 	ListCell *cell;
 
 	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-	foreach (cell, read_partitions_to_change(fcinfo))
+	foreach (cell, expired)
 	{
-		Partition *partition = lfirst(cell);
+		Oid table = ((Partition *) lfirst(cell))->table;
 
-		if (id_has_time(partition->from) && partition->to <= first_kept)
-			return_value(fcinfo,
-						 CStringGetTextDatum(drop_partition(PG_GETARG_OID(0), partition->table)));
+		/* Whoever began to detach it means to keep it. */
+		if (!PartitionHasPendingDetach(table))
+			return_value(fcinfo, CStringGetTextDatum(drop_partition(parent, table, detach)));
 	}
 	return (Datum) 0;
 }
