@@ -65,7 +65,8 @@ SELECT * FROM pg_temp.through_index($$SELECT k FROM docs WHERE s = '{5,0,105}'$$
 CREATE INDEX ON docs (s);
 SELECT * FROM pg_temp.through_index($$SELECT k FROM docs WHERE s >= '{99,6}'$$);
 
--- Membership uses any index on the id that can search for equality.
+-- Membership uses an index on the id, unless the pack is large beside the table or the index is a
+-- hash and the pack is not a constant.
 CREATE TEMP TABLE t (id infino_id PRIMARY KEY, k integer, hashed infino_id, bucket infino_id);
 INSERT INTO t SELECT k, k, k, nullif(k % 20, k % 2 * (k % 20)) FROM generate_series(1, 20000) AS k;
 CREATE INDEX ON t USING hash (hashed);
@@ -80,6 +81,20 @@ SELECT condition, r.* FROM unnest(ARRAY[
 ]) AS condition, pg_temp.through_index('SELECT k FROM t WHERE ' || condition) AS r;
 SELECT * FROM pg_temp.through_index('SELECT t.k FROM docs JOIN t ON id <@ s WHERE docs.k BETWEEN -2 AND 3');
 
+-- A plain scan of a hash index cannot take an array, nor, before 17, keep its order on a later column.
+SET enable_bitmapscan = off;
+SELECT count(*) FROM docs JOIN t ON hashed <@ s WHERE docs.k = 105;
+CREATE TEMP TABLE pairs AS SELECT -k AS k, id FROM t;
+CREATE INDEX ON pairs (k, id);
+ANALYZE pairs;
+SET enable_seqscan = off;
+SELECT ARRAY(SELECT k FROM pairs WHERE k < 0 AND id <@ (SELECT '{1,2,3}'::infino_id_pack) ORDER BY k);
+RESET enable_seqscan;
+RESET enable_bitmapscan;
+
+-- The look-up of one id does not expand the pack, which here no array could hold.
+SELECT k FROM t WHERE id = 5 AND id <@ (SELECT gen_id_pack(70000000) | '{5}');
+
 SET plan_cache_mode = force_generic_plan;
 PREPARE remove(infino_id_pack) AS DELETE FROM t WHERE id <@ $1 RETURNING k;
 SELECT pg_temp.plan_of($$EXECUTE remove('{1}')$$)::text LIKE '%Index Cond%' AS indexed;
@@ -92,6 +107,21 @@ CREATE TEMP TABLE parted_low PARTITION OF parted FOR VALUES FROM (0) TO (100);
 CREATE TEMP TABLE parted_high PARTITION OF parted FOR VALUES FROM (100) TO (200);
 EXPLAIN (COSTS OFF) SELECT FROM parted WHERE id <@ '{150,120}'::infino_id_pack;
 SELECT bucket <@ '{}'::infino_id_pack IS NULL AS empty, bucket <@ '{1}'::infino_id_pack IS NULL AS other FROM t WHERE k = 1;
+
+-- Each range partition is searched only for its own ids, also of a pack too large for the whole.
+INSERT INTO parted SELECT generate_series(0, 199);
+CREATE INDEX ON parted (id);
+ANALYZE parted;
+SELECT condition, r.* FROM unnest(ARRAY[
+	'id <@ pg_temp.span(99, 20000)', 'id <@ (pg_temp.span(150, 20000) || pg_temp.span(-5, 0))',
+	$$id <@ (SELECT '{200,199,100,99,0,-1}'::infino_id_pack)$$
+]) AS condition, pg_temp.through_index('SELECT id::bigint FROM parted WHERE ' || condition) AS r;
+SET enable_seqscan = off;
+SET enable_bitmapscan = off;
+SELECT jsonb_path_query(pg_temp.plan_of('SELECT FROM parted WHERE id <@ (pg_temp.span(201, 20000) | ''{7,170}'')')::jsonb,
+	'strict $.**."Index Cond"') AS searched;
+RESET enable_seqscan;
+RESET enable_bitmapscan;
 
 -- Row estimates.
 SELECT query, pg_temp.plan_of(query) ->> 'Plan Rows' AS rows FROM unnest(ARRAY[

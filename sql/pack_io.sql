@@ -30,6 +30,7 @@ SELECT error_of($$SELECT gen_id_pack(70000000)::infino_id[]$$);
 -- Limits are checked before any work.
 SELECT cardinality(gen_id_pack(100000000)), gen_id_pack(0), gen_id_pack(NULL) IS NULL AS strict;
 SELECT error_of('SELECT gen_id_pack(100000001)');
+SELECT error_of($$SELECT '\x0103000001e1f505797d0100'::infino_id_pack$$);
 SELECT error_of('SELECT gen_id_pack(1e15::bigint)');
 SELECT error_of('SELECT gen_id_pack(-1)');
 SELECT error_of('SELECT p || p FROM gen_id_pack(50000001) AS p');

@@ -28,7 +28,7 @@ open_directory(Pack *pack)
 	pack->count = (uint32_t) bytes_load(header + 4, 4);
 	pack->blocks = (uint32_t) bytes_load(header + 8, 4);
 	if (pack->count > PACK_MAX_IDS)
-		return "It holds more than 100000000 ids.";
+		return PACK_TOO_MANY_IDS;
 
 	uint32_t full_blocks = (pack->count + PACK_BLOCK_IDS - 1) / PACK_BLOCK_IDS;
 
@@ -186,6 +186,12 @@ pack_locate(Pack *pack, uint32_t position)
 	return pack->is_ragged ? search_directory(pack, false, position) : position / PACK_BLOCK_IDS;
 }
 
+uint32_t
+pack_locate_id(Pack *pack, Id id)
+{
+	return search_directory(pack, true, id);
+}
+
 PACK_INLINE bool
 read_positions_body(bool bmi, Pack *pack, const uint32_t *positions, size_t count, Id *ids)
 {
@@ -330,7 +336,7 @@ pack_find(Pack *pack, Id id)
 		return scan_for(pack, id);
 
 	if (!is_in_last_searched(pack, id))
-		pack->last_searched = search_directory(pack, true, id);
+		pack->last_searched = pack_locate_id(pack, id);
 
 	PackBlock block;
 	uint32_t first = pack_block_at(pack, pack->last_searched, &block);

@@ -15,6 +15,9 @@
 #define PACK_MAX_IDS 100000000
 #define PACK_MAX_SIZE ((size_t) 256 * 1024 * 1024)
 
+#define PACK_TOO_MANY_IDS "A pack holds at most 100000000 ids."
+#define PACK_TOO_MANY_BYTES "A pack takes at most 256 MB."
+
 #define PACK_VERSION 1
 
 #define PACK_FLAG_SET 1       /* ascending and distinct; entries hold first ids */
@@ -105,6 +108,9 @@ extern uint32_t pack_block_at(Pack *pack, uint32_t index, PackBlock *block);
 
 /* Which block holds a position, which is below pack->count. */
 extern uint32_t pack_locate(Pack *pack, uint32_t position);
+
+/* The only block that can hold `id`, in a set that is not empty. */
+extern uint32_t pack_locate_id(Pack *pack, Id id);
 
 extern void pack_decode_block(const Pack *pack, const PackBlock *block, Id *ids);
 extern Id pack_id_in_block(const Pack *pack, const PackBlock *block, uint32_t position);

@@ -280,3 +280,20 @@ pack_overlaps(Pack *left, Pack *right)
 {
 	return combine(SET_INTERSECTION, left, right, NULL);
 }
+
+PackValue
+pack_between(Pack *pack, Id least, Id greatest)
+{
+	PackWriter writer;
+	PackCursor cursor;
+	Id id;
+
+	pack_writer_init(&writer, pack->host);
+	pack_cursor_init(&cursor, pack);
+	if (pack->is_set && pack->count > 0)
+		cursor.next_block = pack_locate_id(pack, least);
+	while (pack_cursor_next(&cursor, &id) && !(pack->is_set && id > greatest))
+		if (id >= least && id <= greatest)
+			pack_writer_add_ids(&writer, &id, 1);
+	return pack_writer_finish(&writer);
+}

@@ -12,4 +12,7 @@ extern PackValue pack_combine(PackOperation operation, Pack *left, Pack *right);
 extern bool pack_contains(Pack *set, Pack *subset);
 extern bool pack_overlaps(Pack *left, Pack *right);
 
+/* The ids from `least` to `greatest` of any pack, in their order. */
+extern PackValue pack_between(Pack *pack, Id least, Id greatest);
+
 #endif

@@ -12,14 +12,14 @@ void
 pack_check_count(const PackHost *host, uint64_t count)
 {
 	if (count > PACK_MAX_IDS)
-		host->fail(PACK_TOO_LARGE, "A pack holds at most 100000000 ids.");
+		host->fail(PACK_TOO_LARGE, PACK_TOO_MANY_IDS);
 }
 
 static void
 check_size(const PackHost *host, size_t size)
 {
 	if (size > PACK_MAX_SIZE)
-		host->fail(PACK_TOO_LARGE, "A pack takes at most 256 MB.");
+		host->fail(PACK_TOO_LARGE, PACK_TOO_MANY_BYTES);
 }
 
 void

@@ -10,6 +10,11 @@ CREATE FUNCTION id_set_remove(pack infino_id_pack, id infino_id) RETURNS infino_
 	AS 'MODULE_PATHNAME', 'idgen_set_remove' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
 COMMENT ON FUNCTION id_set_remove(infino_id_pack, infino_id) IS 'set without an id';
 
+CREATE FUNCTION infino_id_pack_between(infino_id_pack, infino_id, infino_id) RETURNS infino_id_pack
+	AS 'MODULE_PATHNAME', 'idgen_pack_between' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+COMMENT ON FUNCTION infino_id_pack_between(infino_id_pack, infino_id, infino_id)
+	IS 'the ids that the index of one partition is searched for';
+
 CREATE FUNCTION infino_id_pack_member_support(internal) RETURNS internal
 	AS 'MODULE_PATHNAME', 'idgen_pack_member_support' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION infino_id_pack_member_support(internal)

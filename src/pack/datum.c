@@ -190,15 +190,11 @@ pack_read(PackReader *reader, Datum datum)
 	return &reader->pack;
 }
 
-/* Sorts a pack that is not a set when it comes for the nth time in a row, and keeps the result. */
+/* Sorts the reader's pack when it comes for the nth time in a row, and keeps the result. */
 static Pack *
-read_as_set(PackReader *reader, Datum datum, uint32 nth)
+sort_nth_time(PackReader *reader, uint32 nth)
 {
-	Pack *pack = pack_read(reader, datum);
-
-	if (pack->is_set)
-		return pack;
-
+	Pack *pack = &reader->pack;
 	MemoryContext caller_context = MemoryContextSwitchTo(reader->context);
 
 	if (!reader->is_stored && (!reader->seen || reader->seen_size != pack->size ||
@@ -220,13 +216,19 @@ read_as_set(PackReader *reader, Datum datum, uint32 nth)
 Pack *
 pack_read_set(PackReader *reader, Datum datum)
 {
-	return read_as_set(reader, datum, 1);
+	Pack *pack = pack_read(reader, datum);
+
+	return pack->is_set ? pack : sort_nth_time(reader, 1);
 }
 
 Pack *
 pack_read_for_search(PackReader *reader, Datum datum)
 {
-	return read_as_set(reader, datum, SCANS_PER_SORT);
+	Pack *pack = pack_read(reader, datum);
+
+	if (pack->is_set || pack->count > PACK_ALWAYS_SORTABLE)
+		return pack;
+	return sort_nth_time(reader, SCANS_PER_SORT);
 }
 
 PackReader *

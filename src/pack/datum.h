@@ -21,6 +21,9 @@ PackGetDatum(PackValue value)
 
 #define PG_RETURN_PACK(value) return PackGetDatum(value)
 
+/* A set of more ids may not fit a pack, even if they fit one in another order. */
+#define PACK_ALWAYS_SORTABLE (PACK_MAX_SIZE / (sizeof(Id) + 1))
+
 /* Part of a value in a TOAST table. */
 typedef struct Slice
 {

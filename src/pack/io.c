@@ -29,13 +29,11 @@ report_syntax(const char *detail, fmNodePtr context)
 			errmsg("invalid input syntax for type infino_id_pack"), errdetail("%s", detail));
 }
 
-static bool
-check_input_size(size_t size, fmNodePtr context)
+static Datum
+report_too_large(const char *detail, fmNodePtr context)
 {
-	if (size > PACK_MAX_SIZE)
-		ereturn(context, false, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("infino_id_pack is too large"), errdetail("A pack takes at most 256 MB."));
-	return true;
+	ereturn(context, (Datum) 0, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("infino_id_pack is too large"), errdetail("%s", detail));
 }
 
 static Datum
@@ -44,6 +42,8 @@ validated(PackValue value, fmNodePtr context)
 	Pack pack = {.host = &pack_host, .bytes = value.memory + PACK_HEADROOM, .size = value.size};
 	const char *fault = pack_open(&pack);
 
+	if (pack.count > PACK_MAX_IDS)
+		return report_too_large(PACK_TOO_MANY_IDS, context);
 	if (fault || (fault = pack_validate(&pack)))
 		ereturn(context, (Datum) 0, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 				errmsg("invalid binary data for type infino_id_pack"), errdetail("%s", fault));
@@ -60,8 +60,8 @@ parse_hex(const char *digits, fmNodePtr context)
 		rest++;
 	if (length % 2 != 0 || *rest != '\0')
 		return report_syntax("Pairs of hexadecimal digits must follow \"\\x\".", context);
-	if (!check_input_size(length / 2, context))
-		return (Datum) 0;
+	if (length / 2 > PACK_MAX_SIZE)
+		return report_too_large(PACK_TOO_MANY_BYTES, context);
 
 	PackValue value = {palloc(PACK_HEADROOM + length / 2), length / 2};
 
@@ -130,7 +130,8 @@ IDGEN_FUNCTION(idgen_pack_recv)
 	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
 	int size = message->len - message->cursor;
 
-	check_input_size(size, NULL);
+	if (size > PACK_MAX_SIZE)
+		return report_too_large(PACK_TOO_MANY_BYTES, NULL);
 
 	PackValue value = {palloc(PACK_HEADROOM + size), size};
 

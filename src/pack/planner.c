@@ -2,17 +2,21 @@
 #include "pack/datum.h"
 
 #include "access/htup_details.h"
+#include "access/stratnum.h"
 #include "catalog/pg_statistic.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/optimizer.h"
 #include "parser/parse_coerce.h"
+#include "parser/parsetree.h"
 #include "utils/lsyscache.h"
+#include "utils/partcache.h"
 #include "utils/selfuncs.h"
 #include "utils/typcache.h"
 
 #include "core/pack_builder.h"
+#include "id/catalog.h"
 
 /* The ids in a pack that is not known at planning time. */
 #define ASSUMED_COUNT 100
@@ -20,11 +24,14 @@
 /* The share of packs that hold a given id: what the server assumes for arrays. */
 #define ASSUMED_HOLDERS 0.005
 
-/* Planning and running `= ANY` take some 100 bytes an id; a filter takes none. */
-#define MAX_INDEXED_COUNT 10000000
+/* Planning and running `= ANY` take some 300 bytes an id; a filter takes none. */
+#define MAX_INDEXED_COUNT 2000000
 
 /* Up to this many, that is little enough to pay whatever the plan. */
 #define MAX_LISTED_COUNT 10000
+
+/* An id of `= ANY` also takes as long as filtering this many rows. */
+#define ROWS_PER_ID 16
 
 static double
 estimate_count(PlannerInfo *root, Node *pack)
@@ -97,7 +104,7 @@ simplify_membership(SupportRequestSimplify *request)
 	if (pack->count > 0 && pack->count <= MAX_LISTED_COUNT)
 		return equals_any(request->root, list_nth(request->fcall->args, id_argument),
 						  (Node *) constant);
-	if (pack->is_set)
+	if (pack->is_set || pack->count > PACK_ALWAYS_SORTABLE)
 		return NULL;
 
 	FuncExpr *call = copyObject(request->fcall);
@@ -106,10 +113,86 @@ simplify_membership(SupportRequestSimplify *request)
 	return (Node *) call;
 }
 
+/*
+ * The planner allows for an index's limits with `= ANY` only where the query
+ * itself says `= ANY`.  A bitmap scan has none.
+ */
+static bool
+can_search_for_array(IndexOptInfo *index, int column)
+{
+	if (!index->amhasgettuple)
+		return true;
+	return index->amsearcharray && (column == 0 || BTREE_ORDERS_ARRAY_SCANS);
+}
+
+/* A scan for one id is often repeated, and would expand the pack each time. */
+static bool
+is_fixed_by_equality(PlannerInfo *root, Node *id, IndexOptInfo *index)
+{
+	ListCell *cell;
+
+	foreach (cell, index->rel->baserestrictinfo)
+	{
+		Expr *condition = lfirst_node(RestrictInfo, cell)->clause;
+
+		if (!is_opclause(condition) || ((OpExpr *) condition)->opno != equality_of(id))
+			continue;
+		if ((equal(get_leftop(condition), id) &&
+			 is_pseudo_constant_for_index(root, get_rightop(condition), index)) ||
+			(equal(get_rightop(condition), id) &&
+			 is_pseudo_constant_for_index(root, get_leftop(condition), index)))
+			return true;
+	}
+	return false;
+}
+
+/* Leaves out the ids that a range partition cannot hold, so that each is looked up only once. */
+static Node *
+within_partition(SupportRequestIndexCondition *request, Node *id, Node *pack)
+{
+	IndexOptInfo *index = request->index;
+	Oid table = planner_rt_fetch(index->rel->relid, request->root)->relid;
+	Oid type = getBaseType(exprType(id));
+	Oid family = lookup_type_cache(type, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
+	Id least = ID_MIN;
+	Id greatest = ID_MAX;
+	ListCell *cell;
+
+	foreach (cell, make_ands_implicit(get_partition_qual_relid(table)))
+	{
+		OpExpr *bound = lfirst(cell);
+		int strategy = is_opclause(bound) ? get_op_opfamily_strategy(bound->opno, family) : 0;
+
+		if (strategy != BTGreaterEqualStrategyNumber && strategy != BTLessStrategyNumber)
+			continue;
+
+		Var *column = (Var *) strip_implicit_coercions(linitial(bound->args));
+		Const *value = lsecond(bound->args);
+
+		if (IsA(column, Var) && column->varattno == index->indexkeys[request->indexcol] &&
+			IsA(value, Const))
+			*(strategy == BTLessStrategyNumber ? &greatest : &least) =
+				DatumGetId(value->constvalue);
+	}
+
+	Oid types[] = {getBaseType(exprType(pack)), type, type};
+	Oid between = function_beside(request->funcid, "infino_id_pack_between", 3, types);
+
+	if ((least == ID_MIN && greatest == ID_MAX) || !OidIsValid(between))
+		return pack;
+	return eval_const_expressions(
+		request->root, (Node *) makeFuncExpr(between, types[0],
+											 list_make3(pack, make_id_constant(type, least),
+														make_id_constant(type, greatest)),
+											 InvalidOid, InvalidOid, COERCE_EXPLICIT_CALL));
+}
+
 /* Any other pack becomes an array only for a scan of an index on the id. */
 static List *
 index_condition(SupportRequestIndexCondition *request)
 {
+	PlannerInfo *root = request->root;
+	IndexOptInfo *index = request->index;
 	List *arguments = is_opclause(request->node) ? ((OpExpr *) request->node)->args
 												 : castNode(FuncExpr, request->node)->args;
 
@@ -120,11 +203,16 @@ index_condition(SupportRequestIndexCondition *request)
 	Node *pack = list_nth(arguments, 1 - request->indexarg);
 
 	if (!op_in_opfamily(equality_of(id), request->opfamily) ||
-		!is_pseudo_constant_for_index(request->root, pack, request->index) ||
-		estimate_count(request->root, pack) > MAX_INDEXED_COUNT)
+		!can_search_for_array(index, request->indexcol) ||
+		!is_pseudo_constant_for_index(root, pack, index) || is_fixed_by_equality(root, id, index) ||
+		estimate_count(root, pack) > MAX_INDEXED_COUNT)
+		return NIL;
+
+	pack = within_partition(request, id, pack);
+	if (estimate_count(root, pack) > Max(MAX_LISTED_COUNT, index->rel->tuples / ROWS_PER_ID))
 		return NIL;
 	request->lossy = false;
-	return list_make1(equals_any(request->root, id, pack));
+	return list_make1(equals_any(root, id, pack));
 }
 
 /* Takes each id of the pack to be one of the column's distinct values. */

@@ -54,6 +54,11 @@ IDGEN_FUNCTION(idgen_pack_except)
 	PG_RETURN_PACK(pack_combine(SET_DIFFERENCE, PG_GETARG_SET(0), PG_GETARG_SET(1)));
 }
 
+IDGEN_FUNCTION(idgen_pack_between)
+{
+	PG_RETURN_PACK(pack_between(PG_GETARG_PACK(0), PG_GETARG_ID(1), PG_GETARG_ID(2)));
+}
+
 static Datum
 combine_with_id(FunctionCallInfo fcinfo, PackOperation operation)
 {
