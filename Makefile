@@ -27,7 +27,7 @@ override with_llvm = no
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
-$(DATA_built): src/preamble.sql $(SQL_PARTS)
+$(DATA_built): src/preamble.sql $(SQL_PARTS) src/upgrade_order.sql
 	cat $^ > $@
 
 # PGXS neither tracks headers nor makes the folders of an out-of-tree build.

@@ -12,7 +12,7 @@ use IdgenTest::Manual qw(examples);
 use IdgenTest::Shop qw(create_shop shop_answers shop_is_intact);
 
 my $PAGE = 'docs/backup-and-upgrade.md';
-my ($upgrade, $afterwards_before_17) = examples($PAGE, 'pg_upgrade', 2);
+my ($upgrade, $afterwards_on_16, $afterwards_on_18) = examples($PAGE, 'pg_upgrade', 3);
 my ($create_domain, $find_domains) = examples($PAGE, 'Domains', 2);
 
 # Checksums must agree, and are on by default from 18.
@@ -36,6 +36,14 @@ is_deeply(
 	[ 'constraint checked_check', 'type defaulted' ],
 	'the manual finds the domains that would stop pg_upgrade, and no other');
 
+# The shop's range type would by itself bring the ids' operator class forward.
+query($old, 'CREATE DATABASE plain');
+query(
+	$old, q{
+	CREATE EXTENSION idgen;
+	CREATE FUNCTION first_of(ids infino_id[]) RETURNS infino_id
+		RETURN (SELECT unnest(ids) ORDER BY 1 LIMIT 1)}, 'plain');
+
 $old->stop;
 
 {
@@ -50,6 +58,7 @@ $old->stop;
 
 $new->start;
 shop_is_intact($new, 'shop', $answers);
+is(query($new, q{SELECT first_of('{3,2}')}, 'plain'), 2, 'a function that sorts ids came along');
 is( query(
 		$new, q{
 		SELECT max(id) AS last FROM tickets \gset
@@ -61,12 +70,15 @@ is( query(
 my $members = q{
 	SELECT pg_describe_object(classid, objid, 0) FROM pg_depend
 	WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'idgen')
+	UNION ALL SELECT concat_ws(' ', opfname, amprocnum, amproc)
+	FROM pg_amproc JOIN pg_opfamily ON pg_opfamily.oid = amprocfamily WHERE opfname ~ '^infino_id'
 	ORDER BY 1};
 
-query($new, $afterwards_before_17, 'shop') if $new->pg_version < 17;
+query($new, $afterwards_on_16, 'shop') if $new->pg_version < 17;
+query($new, $afterwards_on_18, 'shop') if $old->pg_version < 18 && $new->pg_version >= 18;
 query($new, 'CREATE EXTENSION idgen');
 is_deeply([ split /\n/, query($new, $members, 'shop') ], [ split /\n/, query($new, $members) ],
-	'the extension has the members of a new one');
+	'the extension has the members and index support of a new one');
 is(error_of($new, 'SET client_min_messages = warning; DROP EXTENSION idgen CASCADE', 'shop'),
 	'', 'and can be dropped');
 
