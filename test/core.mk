@@ -27,7 +27,8 @@ fuzz: $(addprefix run-,$(filter fuzz_%,$(names)))
 
 run-%: $(OUT)/fuzz/%
 	mkdir -p $<.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$<- $<.corpus 2>$<.log || \
+	$< -max_total_time=$(FUZZ_SECONDS) -len_control=0 -max_len=512 -artifact_prefix=$<- \
+		$<.corpus 2>$<.log || \
 		{ tail -n 60 $<.log; exit 1; }
 	echo "$*: $$(tail -n 1 $<.log)"
 

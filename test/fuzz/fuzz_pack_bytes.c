@@ -28,17 +28,35 @@ follow_recipe(const uint8_t *recipe, size_t size, Id *ids)
 	return count;
 }
 
+/* The writer keeps blocks long.  Short ones reach ragged directories and the summary cheaply. */
+static Pack
+pack_in_short_blocks(const Id *ids, size_t count, uint32_t block_ids)
+{
+	PackWriter writer;
+
+	pack_writer_init(&writer, &host);
+	for (size_t i = 0; i < count; i++)
+	{
+		writer.block_limit = block_ids;
+		pack_writer_add_ids(&writer, &ids[i], 1);
+	}
+	return pack_from_value(&host, pack_writer_finish(&writer));
+}
+
+/* The input is | two changes of three bytes each | block length | recipe | */
 static void
 damage_valid_pack(const uint8_t *data, size_t size)
 {
 	static Id ids[MAX_RECIPE_IDS];
 	const size_t damage_size = 6;
 
-	if (size < damage_size)
+	if (size <= damage_size)
 		return;
 
-	size_t count = follow_recipe(data + damage_size, size - damage_size, ids);
-	Pack valid = pack_from_value(&host, pack_from_ids(&host, ids, count));
+	size_t count = follow_recipe(data + damage_size + 1, size - damage_size - 1, ids);
+	Pack valid = data[damage_size] < 128
+					 ? pack_from_value(&host, pack_from_ids(&host, ids, count))
+					 : pack_in_short_blocks(ids, count, data[damage_size] - 127);
 	uint8_t *damaged = memcpy(test_resize(NULL, valid.size), valid.bytes, valid.size);
 
 	assert(!pack_validate(&valid) && memcmp(decoded(&valid), ids, count * sizeof(Id)) == 0);
