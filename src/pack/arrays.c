@@ -167,9 +167,10 @@ IDGEN_FUNCTION(idgen_pack_unnest)
 	}
 
 	FuncCallContext *call = SRF_PERCALL_SETUP();
-	Id id;
+	PackCursor *cursor = &((Unnest *) call->user_fctx)->cursor;
 
-	if (!pack_cursor_next(&((Unnest *) call->user_fctx)->cursor, &id))
+	if (cursor->unread.next == cursor->unread.end && !pack_cursor_fill(cursor))
 		SRF_RETURN_DONE(call);
-	SRF_RETURN_NEXT(call, IdGetDatum(id));
+	/* No copy: a row's value has to last only until the next call. */
+	SRF_RETURN_NEXT(call, PointerGetDatum(cursor->unread.next++));
 }

@@ -157,6 +157,14 @@ start_stored(PackReader *reader, struct varlena *value)
 		pack_expect_reads(reader, 2); /* a read takes more slices than that */
 }
 
+/* Any read of a small pack touches its last cache lines, which would miss one after another. */
+static void
+prefetch_end(const Pack *pack)
+{
+	for (uint32 back = 1; back < Min(pack->size, 3 * 64); back += 64)
+		__builtin_prefetch(pack->bytes + pack->size - back);
+}
+
 Pack *
 pack_read(PackReader *reader, Datum datum)
 {
@@ -180,6 +188,7 @@ pack_read(PackReader *reader, Datum datum)
 	{
 		reader->pack.bytes = (uint8 *) VARDATA_ANY(value);
 		reader->pack.size = VARSIZE_ANY_EXHDR(value);
+		prefetch_end(&reader->pack);
 	}
 
 	const char *fault = pack_open(&reader->pack);
