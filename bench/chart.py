@@ -11,6 +11,14 @@ HEADLINES = {
     ("count(gen_id())", "nextval"): "Mint an id, against nextval",
     ("bulk INSERT", "uuidv7()"): "Bulk INSERT, against uuidv7()",
     ("bulk INSERT", "bigserial"): "Bulk INSERT, against bigserial",
+    ("COPY text in", "uuid"): "COPY in, against uuid",
+    ("the last hour of 10,000,000 rows", "uuid_extract_timestamp(id)"): (
+        "The last hour of 10M rows, against a UUIDv7 key"
+    ),
+    ("a & b, halves of pool8", "INTERSECT of bigint"): "Intersect two sets, against INTERSECT",
+    ("a & b, halves of pool8", "roaring"): "Intersect two sets, against roaringbitmap64",
+    ("pack[i], stored pool8", "uuid[] subscript"): "One of a million stored ids, against uuid[]",
+    ("gen_snowflake(), a call", "nextval"): "Mint a Snowflake, against nextval",
 }
 
 WIDTH, LABELS, ROW, TOP = 800, 400, 28, 52

@@ -123,15 +123,12 @@ class Bench:
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def compare(
-        self,
-        work: str,
-        ours: Timer,
-        peers: Sequence[Peer],
-        per: float = 1,
-        rounds: int = 5,
-        pick: Callable[[list[float]], float] = min,
+        self, work: str, ours: Timer, peers: Sequence[Peer], per: float = 1, rounds: int = 9
     ) -> None:
-        """Runs idgen and its peers in turn, and records a round of each, divided by `per`."""
+        """Runs idgen and its peers in turn, and records the round with the median ratio.
+
+        A machine's speed drifts, so times are compared only within a round.
+        """
         timers = [ours, *(peer.timer for peer in peers)]
         times: list[list[float]] = [[] for _ in timers]
         for round_number in range(rounds):
@@ -140,7 +137,9 @@ class Bench:
                 contestant = (turn + round_number) % len(timers)
                 times[contestant].append(timers[contestant]() / per)
         for peer, peer_times in zip(peers, times[1:], strict=True):
-            self.ratio(work, pick(times[0]), peer.name, pick(peer_times), peer.target)
+            pairs = sorted(zip(times[0], peer_times, strict=True), key=lambda p: p[1] / p[0])
+            seconds, peer_seconds = pairs[(rounds - 1) // 2]
+            self.ratio(work, seconds, peer.name, peer_seconds, peer.target)
 
     def ratio(
         self, work: str, seconds: float, peer: str, peer_seconds: float, target: float | None = None

@@ -59,7 +59,7 @@ def compare_types(
     per: int,
 ) -> None:
     peers = [Peer(name, timer(TABLES[name]), target) for name, target in targets.items()]
-    bench.compare(work, timer("ids"), peers, per=per, rounds=3)
+    bench.compare(work, timer("ids"), peers, per=per)
 
 
 def sort(bench: Bench, table: str) -> Timer:

@@ -1,7 +1,6 @@
 """Minting: in a query, as a key's default, under pgbench and in C."""
 
 from functools import partial
-from statistics import median
 
 from harness import PGBENCH_SCRIPTS, Bench, Peer, Timer, format_seconds
 
@@ -63,8 +62,6 @@ def bench_insert(bench: Bench) -> None:
 
 
 def compare_pgbench(bench: Bench, work: str, script: str) -> None:
-    """Takes the median round, as the best one is mostly luck with the scheduler."""
-
     def load(key: str, clients: int) -> float:
         make_table(bench, key)
         return bench.pgbench(PGBENCH_SCRIPTS / script, clients, seconds=2)
@@ -72,7 +69,7 @@ def compare_pgbench(bench: Bench, work: str, script: str) -> None:
     keys = peer_keys(bench)
     for clients in (1, 4, 16, 64):
         peers = [Peer(name, partial(load, key, clients), 1) for name, key in keys.items()]
-        bench.compare(f"{work}, -c {clients}", partial(load, OUR_KEY, clients), peers, pick=median)
+        bench.compare(f"{work}, -c {clients}", partial(load, OUR_KEY, clients), peers, rounds=5)
 
 
 def bench_pgbench_one(bench: Bench) -> None:

@@ -103,7 +103,7 @@ def bench_aggregate(bench: Bench) -> None:
         bench.sql("CREATE UNLOGGED TABLE stored AS SELECT * FROM ids ORDER BY hashint8(n)")
         sort = Peer("array_agg(bigint ORDER BY)", aggregate("array_agg(n ORDER BY n)", "stored"), 1)
         ours = aggregate("id_set_agg(id)", "stored")
-        bench.compare(f"id_set_agg, shuffled, {name}", ours, [sort], per=count, rounds=3)
+        bench.compare(f"id_set_agg, shuffled, {name}", ours, [sort], per=count)
 
 
 def bench_aggregate_memory(bench: Bench) -> None:
@@ -142,7 +142,7 @@ def bench_set_operations(bench: Bench) -> None:
             if has_roaring:
                 roaring = bench.query(f"SELECT (ra {operator} rb) IS NULL FROM stored")
                 peers.append(Peer("roaring", roaring, 1 if name == "bulk" else 2))
-            bench.compare(f"a {operator} b, halves of {name}", bench.query(ours), peers, rounds=3)
+            bench.compare(f"a {operator} b, halves of {name}", bench.query(ours), peers, rounds=5)
 
 
 def per_row(bench: Bench, expression: str, rows: int) -> Timer:

@@ -127,7 +127,7 @@ def survey(bench: Bench, shape: str, rows: int, repeats: int = 1) -> None:
 
         work = f"{label(ours)}, {shape if rows > 1 else 'one row'}"
         peers = [Peer(peer, timer(theirs, TABLES[peer]))]
-        bench.compare(work, timer(ours, table), peers, per=rows * repeats, rounds=3)
+        bench.compare(work, timer(ours, table), peers, per=rows * repeats, rounds=5)
 
     for ours, peer, theirs in ANY_ID:
         compare(ours, "ids", peer, theirs or ours)

@@ -110,7 +110,7 @@ def survey(bench: Bench, shape: str, rows: int, a: str, b: str) -> None:
 
         peers = [Peer("uuid[]", timer(theirs, "arrays"))]
         work = f"{work.format()}, {shape}"
-        bench.compare(work, timer(ours, "packs"), peers, per=rows, rounds=2)
+        bench.compare(work, timer(ours, "packs"), peers, per=rows, rounds=3)
 
     for ours, theirs in WORK:
         compare(ours, each(ours), each(theirs))
