@@ -65,9 +65,11 @@ def format_seconds(seconds: float) -> str:
 
 
 class Bench:
-    def __init__(self, db: psycopg.Connection[Any], scale: float) -> None:
+    def __init__(self, db: psycopg.Connection[Any], scale: float, rounds: int | None) -> None:
         self.db = db
         self.scale = scale
+        # Overrides every comparison's own number.
+        self.rounds = rounds
         self.version = db.info.server_version // 10000
         # A folder that the server can read and write.
         self.scratch = Path(os.environ["IDGEN_SCRATCH"])
@@ -129,6 +131,7 @@ class Bench:
 
         A machine's speed drifts, so times are compared only within a round.
         """
+        rounds = self.rounds or rounds
         timers = [ours, *(peer.timer for peer in peers)]
         times: list[list[float]] = [[] for _ in timers]
         for round_number in range(rounds):

@@ -25,11 +25,11 @@ def find_cases() -> dict[str, Case]:
     return cases
 
 
-def run_case(case: Case, scale: float) -> Bench:
+def run_case(case: Case, scale: float, rounds: int | None) -> Bench:
     with psycopg.connect(autocommit=True) as admin:
         admin.execute("CREATE DATABASE bench")
         with psycopg.connect(dbname="bench", autocommit=True, prepare_threshold=None) as db:
-            bench = Bench(db, scale)
+            bench = Bench(db, scale, rounds)
             bench.sql("CREATE EXTENSION idgen")
             case(bench)
         admin.execute("DROP DATABASE bench")
@@ -63,6 +63,7 @@ def main() -> None:
     cases = find_cases()
     parser = argparse.ArgumentParser(prog="bench/run")
     parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--rounds", type=int)
     parser.add_argument("--worst-first", action="store_true")
     parser.add_argument("--chart", type=Path)
     parser.add_argument("--list", action="store_true")
@@ -83,7 +84,7 @@ def main() -> None:
     notes: list[Note] = []
     for number, name in enumerate(chosen, 1):
         progress(f"[{number}/{len(chosen)}] {name}")
-        bench = run_case(cases[name], options.scale)
+        bench = run_case(cases[name], options.scale, options.rounds)
         ratios += bench.ratios
         notes += [note for note in bench.notes if note not in notes]
 
