@@ -31,7 +31,8 @@ def text(x: float, y: float, words: str, attributes: str = "") -> str:
 
 def draw(ratios: list[Ratio]) -> str:
     """The axis is logarithmic, and bars start at 1x: level with the peer."""
-    headlines = [ratio for ratio in ratios if (ratio.work, ratio.peer) in HEADLINES]
+    measured = {(ratio.work, ratio.peer): ratio for ratio in ratios}
+    headlines = [measured[key] for key in HEADLINES if key in measured]
     decades = math.ceil(math.log10(max([10.0, *(ratio.speedup for ratio in headlines)])))
     bottom = TOP + ROW * len(headlines)
 

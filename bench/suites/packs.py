@@ -186,7 +186,7 @@ def bench_reads(bench: Bench) -> None:
                 for expression in (small, large)
             )
             bench.ratio(f"{work}, stored {name}", ours, "uuid[] subscript", subscript, 100)
-            bench.ratio(f"{work}, ten times the ids", tenfold, "the usual size", ours, 1 / 1.5)
+            bench.ratio(f"{work}, ten times {name}", tenfold, "the usual size", ours, 1 / 1.5)
         for at_once in (10, 100, 1000):
             positions = random.Random(at_once).choices(range(1, count + 1), k=at_once)
             get = per_row(bench, f"id_pack_get(p, ARRAY{positions})", 200)

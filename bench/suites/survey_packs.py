@@ -8,6 +8,8 @@ ASCENDING = (
     "({n} % 20 * 4 / 5 + 1) * 61000000007, ({n} % 20)::int)"
 )
 SPREAD = "(hashint8extended({n}, 1)::numeric * abs(hashint8extended({n}, 2)))::infino_id"
+# These do not compress, and a || b has to fit a pack's 256 MB.
+MOST_SPREAD = 8_000_000
 
 
 def each(expression: str) -> str:
@@ -137,6 +139,8 @@ def bench_small(bench: Bench) -> None:
 
 def large(bench: Bench, shape: str, form: str, numbers: str, order: str = "") -> None:
     count = bench.size(1_000_000)
+    if form == SPREAD:
+        count = min(count, MOST_SPREAD)
     a, b = (numbers.format(n=f"generate_series(1, {count}::bigint) * {step}") for step in (2, 3))
     survey(bench, shape, 1, ids(form, a, order), ids(form, b, order))
 
