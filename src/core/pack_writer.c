@@ -331,8 +331,9 @@ write_directory(const PackWriter *writer, const PackEntry *tail, uint32_t blocks
 		out = write_entry(i < writer->blocks ? &writer->entries[i] : tail, flags, out);
 }
 
-PackValue
-pack_writer_snapshot(const PackWriter *writer)
+/* Makes the pack in new memory or, `in_place`, in that of the writer's blocks. */
+static PackValue
+assemble(const PackWriter *writer, bool in_place)
 {
 	uint8_t tail_bytes[PACK_BLOCK_MAX_SIZE];
 	bool has_tail = writer->pending > 0;
@@ -352,9 +353,13 @@ pack_writer_snapshot(const PackWriter *writer)
 	pack_check_count(writer->host, count);
 	check_size(writer->host, size);
 
-	PackValue value = {writer->host->resize(NULL, PACK_HEADROOM + size), (uint32_t) size};
+	PackValue value = {writer->host->resize(in_place ? writer->data : NULL, PACK_HEADROOM + size),
+					   (uint32_t) size};
 	uint8_t *out = value.memory + PACK_HEADROOM;
 
+	if (writer->blocks > 0)
+		memmove(out + blocks_at, in_place ? value.memory : writer->data, writer->data_size);
+	memcpy(out + blocks_at + writer->data_size, tail_bytes, tail.size);
 	out[0] = PACK_VERSION;
 	out[1] = flags;
 	bytes_store(out + 2, blocks > 1 ? 0 : count, 2);
@@ -366,10 +371,13 @@ pack_writer_snapshot(const PackWriter *writer)
 		bytes_store(out + 8, blocks, 4);
 		write_directory(writer, &tail_entry, blocks, flags, out + PACK_LONG_HEADER_SIZE);
 	}
-	if (writer->blocks > 0)
-		memcpy(out + blocks_at, writer->data, writer->data_size);
-	memcpy(out + blocks_at + writer->data_size, tail_bytes, tail.size);
 	return value;
+}
+
+PackValue
+pack_writer_snapshot(const PackWriter *writer)
+{
+	return assemble(writer, false);
 }
 
 void
@@ -385,9 +393,10 @@ pack_writer_release(PackWriter *writer)
 PackValue
 pack_writer_finish(PackWriter *writer)
 {
-	PackValue value = pack_writer_snapshot(writer);
+	PackValue value = assemble(writer, true);
 
-	pack_writer_release(writer);
+	if (writer->blocks > 0)
+		writer->host->release(writer->entries);
 	return value;
 }
 

@@ -71,7 +71,7 @@ extern PackValue pack_writer_snapshot(const PackWriter *writer);
 
 extern void pack_writer_release(PackWriter *writer);
 
-/* A snapshot, and then release. */
+/* The pack, in the memory that held its blocks.  The writer needs no release. */
 extern PackValue pack_writer_finish(PackWriter *writer);
 
 extern PackValue pack_from_ids(const PackHost *host, const Id *ids, size_t count);
