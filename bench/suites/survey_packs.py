@@ -154,7 +154,7 @@ def bench_unsorted(bench: Bench) -> None:
 
 
 def bench_duplicated(bench: Bench) -> None:
-    large(bench, "duplicated", ASCENDING, "{n} % 1000")
+    large(bench, "large with repeats", ASCENDING, "{n} % 1000")
 
 
 def bench_negative(bench: Bench) -> None:
