@@ -45,3 +45,7 @@ $(OUT)/fuzz/%.o: $(root)/src/core/%.c $(headers)
 
 $(OUT)/fuzz/fuzz_%: $(root)/test/fuzz/fuzz_%.c $(addprefix $(OUT)/fuzz/,$(core)) $(test_headers)
 	clang $(flags) -fsanitize=fuzzer -o $@ $(filter-out %.h,$^)
+
+# Tracing the codec's comparisons makes fuzzing five times slower, and reaches no more code.
+codec := $(addprefix $(OUT)/fuzz/,$(filter-out pack_text.o,$(filter pack%,$(core))) fuzz_pack_bytes)
+$(codec): private flags += -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
