@@ -13,6 +13,7 @@ typedef struct Reservation
 {
 	uint64 unreserved;
 	IdSpan span;
+	Id returned; /* a row's value has to last only until the next call */
 } Reservation;
 
 static FuncCallContext *
@@ -45,7 +46,8 @@ IDGEN_FUNCTION(idgen_gen_id_run)
 	if (reservation->span.count == 0 && !reserve_next_span(reservation))
 		SRF_RETURN_DONE(call);
 	reservation->span.count--;
-	SRF_RETURN_NEXT(call, IdGetDatum(reservation->span.first++));
+	reservation->returned = reservation->span.first++;
+	SRF_RETURN_NEXT(call, PointerGetDatum(&reservation->returned));
 }
 
 IDGEN_FUNCTION(idgen_gen_id_spans)
