@@ -18,7 +18,6 @@ HEADLINES = {
     ("a & b, halves of pool8", "INTERSECT of bigint"): "Intersect two sets, against INTERSECT",
     ("a & b, halves of pool8", "roaring"): "Intersect two sets, against roaringbitmap64",
     ("pack[i], stored pool8", "uuid[] subscript"): "One of a million stored ids, against uuid[]",
-    ("gen_snowflake(), a call", "nextval"): "Mint a Snowflake, against nextval",
 }
 
 WIDTH, LABELS, ROW, TOP = 800, 400, 28, 52
