@@ -4,6 +4,8 @@
 CREATE TABLE idgen_snowflake.upgrade_order (id infino_id, pack infino_id_pack)
 	PARTITION BY RANGE (id, pack);
 COMMENT ON TABLE idgen_snowflake.upgrade_order IS 'holds no rows; depends on the btree classes';
+-- Without any privilege on it, an owner's GRANT ... ON ALL TABLES would fail.
+GRANT SELECT ON idgen_snowflake.upgrade_order TO PUBLIC;
 
 CREATE DOMAIN idgen_snowflake.upgrade_first AS idgen_snowflake.upgrade_order;
 COMMENT ON DOMAIN idgen_snowflake.upgrade_first IS 'makes pg_upgrade restore those classes early';
