@@ -145,13 +145,23 @@ extern void pack_cursor_init(PackCursor *cursor, Pack *pack);
 /* Decodes the next block if `unread` is empty.  False at the end. */
 extern bool pack_cursor_fill(PackCursor *cursor);
 
+/* The next id, where it lies until the next call.  NULL at the end. */
+static inline const Id *
+pack_cursor_step(PackCursor *cursor)
+{
+	if (cursor->unread.next == cursor->unread.end && !pack_cursor_fill(cursor))
+		return NULL;
+	return cursor->unread.next++;
+}
+
 static inline bool
 pack_cursor_next(PackCursor *cursor, Id *id)
 {
-	if (cursor->unread.next == cursor->unread.end && !pack_cursor_fill(cursor))
-		return false;
-	*id = *cursor->unread.next++;
-	return true;
+	const Id *next = pack_cursor_step(cursor);
+
+	if (next)
+		*id = *next;
+	return next != NULL;
 }
 
 #endif

@@ -167,10 +167,10 @@ IDGEN_FUNCTION(idgen_pack_unnest)
 	}
 
 	FuncCallContext *call = SRF_PERCALL_SETUP();
-	PackCursor *cursor = &((Unnest *) call->user_fctx)->cursor;
+	const Id *id = pack_cursor_step(&((Unnest *) call->user_fctx)->cursor);
 
-	if (cursor->unread.next == cursor->unread.end && !pack_cursor_fill(cursor))
+	if (!id)
 		SRF_RETURN_DONE(call);
 	/* No copy: a row's value has to last only until the next call. */
-	SRF_RETURN_NEXT(call, PointerGetDatum(cursor->unread.next++));
+	SRF_RETURN_NEXT(call, PointerGetDatum(id));
 }
