@@ -30,12 +30,18 @@ host_poll(void)
 	CHECK_FOR_INTERRUPTS();
 }
 
+Datum
+pack_report_too_large(const char *detail, fmNodePtr context)
+{
+	ereturn(context, (Datum) 0, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("infino_id_pack is too large"), errdetail("%s", detail));
+}
+
 __attribute__((noreturn)) static void
 host_fail(PackFault fault, const char *detail)
 {
 	if (fault == PACK_TOO_LARGE)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("infino_id_pack is too large"), errdetail("%s", detail));
+		pack_report_too_large(detail, NULL);
 	ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED), errmsg("infino_id_pack value is corrupt"),
 			errdetail("%s", detail));
 }

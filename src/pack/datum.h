@@ -82,6 +82,9 @@ extern uint32 pack_datum_count(Datum datum);
 /* pack[first:last], counting from 1 and clamped as an array's slice is. */
 extern Datum pack_slice(Pack *pack, int32 first, int32 last);
 
+/* Returns only if `context` takes soft errors. */
+extern Datum pack_report_too_large(const char *detail, fmNodePtr context);
+
 /* Fails unless an array can hold so many ids. */
 extern void pack_check_array_size(uint64 count);
 

@@ -30,20 +30,13 @@ report_syntax(const char *detail, fmNodePtr context)
 }
 
 static Datum
-report_too_large(const char *detail, fmNodePtr context)
-{
-	ereturn(context, (Datum) 0, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-			errmsg("infino_id_pack is too large"), errdetail("%s", detail));
-}
-
-static Datum
 validated(PackValue value, fmNodePtr context)
 {
 	Pack pack = {.host = &pack_host, .bytes = value.memory + PACK_HEADROOM, .size = value.size};
 	const char *fault = pack_open(&pack);
 
 	if (pack.count > PACK_MAX_IDS)
-		return report_too_large(PACK_TOO_MANY_IDS, context);
+		return pack_report_too_large(PACK_TOO_MANY_IDS, context);
 	if (fault || (fault = pack_validate(&pack)))
 		ereturn(context, (Datum) 0, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 				errmsg("invalid binary data for type infino_id_pack"), errdetail("%s", fault));
@@ -61,7 +54,7 @@ parse_hex(const char *digits, fmNodePtr context)
 	if (length % 2 != 0 || *rest != '\0')
 		return report_syntax("Pairs of hexadecimal digits must follow \"\\x\".", context);
 	if (length / 2 > PACK_MAX_SIZE)
-		return report_too_large(PACK_TOO_MANY_BYTES, context);
+		return pack_report_too_large(PACK_TOO_MANY_BYTES, context);
 
 	PackValue value = {palloc(PACK_HEADROOM + length / 2), length / 2};
 
@@ -131,7 +124,7 @@ IDGEN_FUNCTION(idgen_pack_recv)
 	int size = message->len - message->cursor;
 
 	if (size > PACK_MAX_SIZE)
-		return report_too_large(PACK_TOO_MANY_BYTES, NULL);
+		return pack_report_too_large(PACK_TOO_MANY_BYTES, NULL);
 
 	PackValue value = {palloc(PACK_HEADROOM + size), size};
 
