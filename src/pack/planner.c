@@ -174,11 +174,13 @@ within_partition(SupportRequestIndexCondition *request, Node *id, Node *pack)
 			*(strategy == BTLessStrategyNumber ? &greatest : &least) =
 				DatumGetId(value->constvalue);
 	}
+	if (least == ID_MIN && greatest == ID_MAX)
+		return pack;
 
 	Oid types[] = {getBaseType(exprType(pack)), type, type};
 	Oid between = function_beside(request->funcid, "infino_id_pack_between", 3, types);
 
-	if ((least == ID_MIN && greatest == ID_MAX) || !OidIsValid(between))
+	if (!OidIsValid(between))
 		return pack;
 	return eval_const_expressions(
 		request->root, (Node *) makeFuncExpr(between, types[0],
