@@ -5,11 +5,10 @@ use warnings;
 use Carp;
 use Test::More;
 
-use IdgenTest qw(start_server query error_of start_pgbench);
-use IdgenTest::Session;
+use IdgenTest qw(start_server query error_of session start_pgbench);
 
 my $node = start_server('partition_jobs');
-my ($job, $other) = map { IdgenTest::Session->new($node->connstr('postgres')) } 1, 2;
+my ($job, $other) = map { session($node) } 1, 2;
 
 sub until_one_waits
 {
