@@ -1,5 +1,7 @@
 """Every operation on packs beside uuid[], on many small packs and on large and awkward ones."""
 
+import sys
+
 from harness import Bench, Peer, Timer
 
 # The id of number n: ascending, from 16 writers at about 20 ids a ms.
@@ -8,8 +10,6 @@ ASCENDING = (
     "({n} % 20 * 4 / 5 + 1) * 61000000007, ({n} % 20)::int)"
 )
 SPREAD = "(hashint8extended({n}, 1)::numeric * abs(hashint8extended({n}, 2)))::infino_id"
-# These do not compress, and a || b has to fit a pack's 256 MB.
-MOST_SPREAD = 8_000_000
 
 
 def each(expression: str) -> str:
@@ -137,10 +137,10 @@ def bench_small(bench: Bench) -> None:
     survey(bench, "20 ids", bench.size(100_000), twenty(1), twenty(3))
 
 
-def large(bench: Bench, shape: str, form: str, numbers: str, order: str = "") -> None:
-    count = bench.size(1_000_000)
-    if form == SPREAD:
-        count = min(count, MOST_SPREAD)
+def large(
+    bench: Bench, shape: str, form: str, numbers: str, order: str = "", most: int = sys.maxsize
+) -> None:
+    count = min(bench.size(1_000_000), most)
     a, b = (numbers.format(n=f"generate_series(1, {count}::bigint) * {step}") for step in (2, 3))
     survey(bench, shape, 1, ids(form, a, order), ids(form, b, order))
 
@@ -158,7 +158,8 @@ def bench_duplicated(bench: Bench) -> None:
 
 
 def bench_negative(bench: Bench) -> None:
-    large(bench, "random, half negative", SPREAD, "{n}")
+    """These do not compress, and a || b has to fit a pack's 256 MB."""
+    large(bench, "random, half negative", SPREAD, "{n}", most=8_000_000)
 
 
 def bench_lopsided(bench: Bench) -> None:
